@@ -1,0 +1,3 @@
+from fairquality.cli import main
+
+main()

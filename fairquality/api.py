@@ -1,0 +1,137 @@
+"""Running an audit from Python, and the audit that comes back."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import PrivateAttr
+
+from fairquality.catalog.resolve import CatalogLike, resolve
+from fairquality.errors import InputError, located
+from fairquality.files import refuse_inputs, write_whole
+from fairquality.register.entries import Format
+from fairquality.register.register import Register
+from fairquality.reports.report import Report
+from fairquality.results import Record
+from fairquality.text import is_number
+from fairquality.validation import validate
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from fairquality.running.runner import Progress
+
+StrPath = str | os.PathLike[str]
+
+
+class Audit(Record):
+    """One run, with a result for each check. It holds no row, and no reference to the table."""
+
+    _inputs: tuple[Path, ...] = PrivateAttr(())
+    _formats: dict[str, Format] = PrivateAttr({})
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Open an audit file."""
+        with located(os.fspath(path)):
+            try:
+                content = json.loads(Path(path).read_bytes())
+            except OSError as error:
+                raise InputError(f"Cannot read it: {error.strerror}.") from None
+            except (ValueError, RecursionError):
+                content = None
+            if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+                raise InputError(
+                    "This is not an audit file. Make one with `fairquality audit DATA -o audit.json`."
+                )
+            if content["format"] > 1:
+                raise InputError(
+                    f"It has format {content['format']}, which needs a later release of fairquality."
+                )
+            audit = validate(cls, content)
+        audit._inputs = (Path(path).absolute(),)
+        return audit
+
+    def render(self, ending: str, *, plugins: Iterable[object] = ()) -> str | bytes:
+        """The report in one format, such as "html"."""
+        name = ending.lower().removeprefix(".")
+        return (self._formats.get(name) or Register(plugins).formats[name]).render(Report(self))
+
+    def save(self, path: StrPath, *, plugins: Iterable[object] = ()) -> None:
+        """Write a report, in the format that the file's ending names."""
+        refuse_inputs(Path(path), self._inputs)
+        write_whole(Path(path), self.render(Path(path).suffix, plugins=plugins))
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each result."""
+        import pandas as pd
+
+        def row(result: Any) -> dict[str, Any]:
+            low, high = result.interval or (None, None)
+            limit = (
+                result.limit.model_dump(include={"min", "max"})
+                if result.limit
+                else {"min": None, "max": None}
+            )
+            main = result.model_dump(exclude={"groups", "details", "interval", "limit", "rows", "summary"})
+            return main | {"low": low, "high": high, **limit, **dict(result.rows)}
+
+        return pd.DataFrame(map(row, self.results))
+
+    def _repr_html_(self) -> str:
+        page = escape(str(self.render("html")))
+        return (
+            f'<iframe sandbox srcdoc="{page}" title="Audit" style="width:100%;height:44em;border:0"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return f"<Audit of {self.data.name}: {self.verdict}, {len(self.results)} results>"
+
+    __str__ = __repr__
+
+
+def audit(
+    table: Any,
+    catalog: CatalogLike | Sequence[CatalogLike] | None = None,
+    *,
+    sensitive: str | Sequence[str] | None = None,
+    name: str | None = None,
+    plugins: Iterable[object] | Register = (),
+    progress: "Progress" = lambda done, total: None,
+    **data: Any,
+) -> Audit:
+    """Audit a file, or a pandas, Polars or Arrow frame.
+
+    `catalog` is a built-in name, a file, a mapping, or a list of these. The other keywords are the keys of a
+    catalog's `data` section, and override it. `name` is what reports call the table.
+    Raises InputError if the audit cannot run.
+    """
+    from fairquality.running.runner import run_audit
+
+    register = plugins if isinstance(plugins, Register) else Register(plugins)
+    sources = [catalog] if isinstance(catalog, str | os.PathLike | Mapping) else list(catalog or ["default"])
+    options = {key: value for key, value in data.items() if value is not None}
+    options = _with_sensitive(options, [sensitive] if isinstance(sensitive, str) else list(sensitive or ()))
+    resolved = resolve(sources, options, {entry.name: entry.path for entry in register.catalogs})
+    result = Audit.model_construct(**dict(run_audit(table, name, resolved, register, progress)))
+    result._inputs = tuple(
+        Path(path).absolute() for path in [table, *resolved.files] if isinstance(path, str | os.PathLike)
+    )
+    result._formats = {entry.name: entry for entry in register.formats}
+    return result
+
+
+def _with_sensitive(options: dict[str, Any], sensitive: list[str]) -> dict[str, Any]:
+    """Reads COLUMN:EDGE,EDGE as a column with bins."""
+    columns, names = dict(options.get("columns", {})), []
+    for text in map(str, sensitive):
+        name, _, edges = text.rpartition(":")
+        bins = re.split(r"\s*,\s*", edges)
+        if name and all(map(is_number, bins)):
+            columns[name] = {**columns.get(name, {}), "bins": bins}
+        names.append(name if name in columns and all(map(is_number, bins)) else text)
+    return options | ({"sensitive": names} if names else {}) | ({"columns": columns} if columns else {})

@@ -1,0 +1,1 @@
+"""Catalogs: files of checks, and of declarations about the data."""

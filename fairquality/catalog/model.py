@@ -1,0 +1,131 @@
+"""What a catalog may say. The JSON Schema for editors is made from these models."""
+
+import codecs
+from datetime import date
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from fairquality.text import fold
+from fairquality.validation import Lowered, Model, Texts
+
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError(f"'{name}' is not the name of an encoding") from None
+
+
+class Read(Model):
+    """How to read a file, where the file leaves it open."""
+
+    header_row: int | None = Field(None, ge=1, description="The line or row of the column names, from 1.")
+    first_row: int | None = Field(None, ge=1, description="The row of the first record, if not the next.")
+    names: Texts = Field((), description="Column names, for a file with no header.")
+    separator: Annotated[str, Field(pattern="^[\t -!#-~]$")] | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    sheet: str | None = None
+    day_first: bool | None = Field(None, description="Whether 01/02/2024 is the first of February.")
+    footer_rows: int | None = Field(None, ge=0, description="Filled rows at the end that are not records.")
+
+    @field_validator("separator", mode="before")
+    @classmethod
+    def _by_name(cls, value: Any) -> Any:
+        return _SEPARATORS.get(str(value).lower(), value)
+
+
+Bound = Annotated[float | date, Field(union_mode="left_to_right")]
+
+
+class Declaration(Model):
+    """What is expected of one column."""
+
+    type: Annotated[Literal["integer", "number", "text", "category", "date", "boolean"], Lowered] | None = (
+        None
+    )
+    values: Texts = ()
+    bins: tuple[float, ...] = Field((), description="Edges: [25, 46] gives <25, 25 to <46 and >=46.")
+    min: Bound | None = None
+    max: Bound | None = None
+    pattern: str | None = Field(None, description="A regular expression that the whole cell matches.")
+    precision: int | None = Field(None, ge=0, le=100, description="Digits after the decimal mark.")
+    format: str | None = Field(None, description="A date format, such as %d/%m/%Y.")
+    required: bool = False
+    unique: bool = False
+    references: str | None = Field(None, pattern=r"^[^.]+\..+$", description="TABLE.COLUMN")
+    description: str | None = None
+    missing: Texts = ()
+    exact: bool = Field(False, description="Keep spellings apart in groups and outcomes.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if list(self.bins) != sorted(set(self.bins)):
+            raise ValueError("bins should rise from first to last")
+        if len({value if self.exact else fold(value) for value in self.values}) < len(self.values):
+            raise ValueError(
+                "values lists one value twice (add `exact: true` if the spellings differ on purpose)"
+            )
+        if self.min is not None and self.max is not None:
+            low: Any = self.min
+            if type(low) is not type(self.max) or low > self.max:
+                raise ValueError("min should be of the same type as max, and not above it")
+        return self
+
+
+class Classes(Model):
+    """An outcome with more than two values."""
+
+    classes: str
+
+
+class Data(Model):
+    """What the table's columns mean."""
+
+    where: str | None = None
+    sensitive: Texts = ()
+    label: Classes | str | None = None
+    prediction: Classes | str | None = None
+    favourable: Annotated[Literal["positive", "negative"], Lowered] = "positive"
+    score: str | None = None
+    count: str | None = None
+    weight: str | None = None
+    missing: Texts = ()
+    columns: dict[str, Annotated[Declaration, BeforeValidator(lambda value: value or {})]] = {}
+    impossible: tuple[dict[str, Texts], ...] = Field((), description="Combinations that cannot occur.")
+    read: Read = Field(default_factory=Read)
+
+
+class Check(Model):
+    """A measure with its columns and limits. Any other key is a parameter."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str | None = None
+    measure: str | None = None
+    by: Texts | None = None
+    column: Texts | None = None
+    within: Texts | None = None
+    min: float | None = None
+    max: float | None = None
+    judge: Annotated[Literal["interval", "value"], Lowered] | None = None
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class Catalog(Model):
+    """A file of checks."""
+
+    title: str | None = None
+    description: str | None = None
+    include: Texts = ()
+    data: Data = Field(default_factory=Data)
+    checks: tuple[Check, ...] = ()
+    sources: dict[str, str] = Field({}, description="Where each check's limit comes from, by its id.")
+    suppress_below: int = Field(5, ge=0, description="Reports withhold the figures of smaller groups.")

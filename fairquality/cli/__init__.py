@@ -1,0 +1,63 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import io
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+import fairquality
+from fairquality.cli import auditing, browsing
+from fairquality.errors import InputError
+from fairquality.text import printable
+
+CANNOT_RUN = 2
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"fairquality {fairquality.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Can a table, and the decisions made from it, be trusted for every group in it?
+
+    Start with `fairquality demo`. Exit status: 0 passed, 1 a check failed, 2 could not run, 3 inconclusive.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Unwinding removes temporary copies of the data.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for command in (*auditing.COMMANDS, *browsing.COMMANDS):
+        app.command()(command)
+    try:
+        app(prog_name="fairquality")
+    except InputError as error:
+        typer.echo(f"Error: {printable(str(error))}", err=True)
+        sys.exit(CANNOT_RUN)
+    except (SystemExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # Polars panics are not Exceptions
+        # Status 1 would read as a failed check, and the message may quote cells.
+        typer.echo(
+            f"Error: fairquality stopped on {type(error).__name__}. Run it from Python to see where.",
+            err=True,
+        )
+        sys.exit(CANNOT_RUN)

@@ -1,0 +1,118 @@
+"""Commands that make an audit or render one."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import fairquality as fq
+from fairquality.cli.options import Data, Outputs, Plugins, progress_bar, with_read_options
+from fairquality.errors import InputError
+from fairquality.files import refuse_inputs
+from fairquality.text import printable
+
+STATUS = {"error": 2, "fail": 1, "inconclusive": 3}
+Outcome = Annotated[
+    str | None, Option(metavar="OUTCOME", help="A column of 0/1, true/false or yes/no, or a SQL condition.")
+]
+
+
+def demo(output: Outputs = None) -> None:
+    """Audit a built-in synthetic hiring table that has faults planted in it."""
+    from fairquality import demo as hiring
+
+    register, outputs = fq.Register(), output or [Path("fairquality-demo.html")]
+    check_outputs(outputs, register, [])
+    result = fq.audit(hiring.table(), hiring.CATALOG, name="a synthetic hiring table", plugins=register)
+    _deliver(result, outputs)
+    typer.echo(
+        "\nNow try your own data:\n  fairquality audit data.csv -s sex --prediction 'score >= 0.5' -o report.html"
+    )
+
+
+@with_read_options
+def audit(
+    data: Data,
+    catalog: Annotated[
+        list[str] | None, Option("-c", "--catalog", metavar="CATALOG", help="A file or a built-in name.")
+    ] = None,
+    output: Outputs = None,
+    sensitive: Annotated[
+        list[str] | None,
+        Option("-s", "--sensitive", metavar="COLUMN[:EDGE,EDGE]", help="A column that forms groups."),
+    ] = None,
+    label: Outcome = None,
+    prediction: Outcome = None,
+    favourable: Annotated[
+        str | None, Option(metavar="positive|negative", help="Which outcome is good for the person.")
+    ] = None,
+    score: Annotated[str | None, Option(metavar="COLUMN", help="The model's score.")] = None,
+    count: Annotated[
+        str | None, Option(metavar="COLUMN", help="How many people each row stands for.")
+    ] = None,
+    weight: Annotated[str | None, Option(metavar="COLUMN", help="A sampling weight.")] = None,
+    where: Annotated[str | None, Option(metavar="CONDITION", help="Audit only these rows.")] = None,
+    missing: Annotated[list[str] | None, Option(metavar="CODE", help="A value that means missing.")] = None,
+    plugin: Plugins = None,
+    allow_inconclusive: Annotated[bool, Option("--allow-inconclusive", help="Exit 0 instead of 3.")] = False,
+    *,
+    read: dict[str, Any],
+) -> None:
+    """Run a catalog of checks on a table."""
+    register = fq.Register(plugin or ())
+    check_outputs(output or [], register, [data, *(catalog or ()), *(plugin or ())])
+    with progress_bar("Auditing") as progress:
+        result = fq.audit(
+            data,
+            catalog,
+            plugins=register,
+            progress=progress,
+            sensitive=sensitive,
+            label=label,
+            prediction=prediction,
+            favourable=favourable,
+            score=score,
+            count=count,
+            weight=weight,
+            where=where,
+            missing=missing,
+            read=read or None,
+        )
+    _deliver(result, output or [])
+    excused = allow_inconclusive and result.verdict == "inconclusive"
+    raise typer.Exit(0 if excused else STATUS.get(result.verdict, 0))
+
+
+def report(
+    audit_file: Annotated[Path, Argument(metavar="AUDIT.json")],
+    output: Outputs = None,
+    plugin: Plugins = None,
+) -> None:
+    """Render an audit file again, without the data or the plugins."""
+    check_outputs(output or [], fq.Register(plugin or ()), [audit_file, *(plugin or ())])
+    _deliver(fq.Audit.load(audit_file), output or [], plugin or ())
+
+
+def check_outputs(outputs: Sequence[Path], register: "fq.Register", inputs: Iterable[str | Path]) -> None:
+    """Refuse before the work is done, not after."""
+    paths = list(map(Path, inputs))
+    for path in outputs:
+        refuse_inputs(path, paths)
+        if not path.suffix:
+            raise InputError(f"{path} needs an ending that names its format, such as .html.")
+        register.formats[path.suffix[1:]]
+
+
+def _deliver(result: "fq.Audit", outputs: Sequence[Path], plugins: Iterable[object] = ()) -> None:
+    from fairquality.reports.terminal import summary
+
+    for path in outputs:
+        result.save(path, plugins=plugins)
+    typer.echo(summary(fq.Report(result)))
+    for path in outputs:
+        typer.echo(f"Wrote {printable(str(path))}")
+
+
+COMMANDS = (demo, audit, report)

@@ -1,0 +1,74 @@
+"""Options and helpers that several commands share."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+Data = Annotated[
+    str, Argument(metavar="DATA", help="A file, a folder of Parquet files, or - for standard input.")
+]
+Outputs = Annotated[
+    list[Path] | None, Option("-o", "--output", metavar="FILE", help="A report; its ending picks the format.")
+]
+Plugins = Annotated[
+    list[Path] | None, Option("--plugin", metavar="FILE.py", help="A file of your own measures.")
+]
+
+
+def _read_options(
+    header_row: Annotated[
+        int | None, Option(metavar="N", help="The row of the column names, from 1.")
+    ] = None,
+    first_row: Annotated[int | None, Option(metavar="N", help="The row of the first record.")] = None,
+    footer_rows: Annotated[
+        int | None, Option(metavar="N", help="Rows at the end that are not records.")
+    ] = None,
+    names: Annotated[
+        str | None, Option(metavar="A,B", help="Column names, for a file with no header.")
+    ] = None,
+    separator: Annotated[str | None, Option(metavar="CHAR", help="One character, or tab or space.")] = None,
+    decimal: Annotated[str | None, Option(metavar="CHAR", help="The decimal mark.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1252.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
+    day_first: Annotated[
+        bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
+    ] = None,
+) -> None:
+    """The keys of a catalog's `read` section."""
+
+
+def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for each `read` setting. It receives those that were set as `read`."""
+    options = inspect.signature(_read_options).parameters
+
+    @wraps(command)
+    def wrapper(**given: Any) -> None:
+        read = {name: value for name in options if (value := given.pop(name)) is not None}
+        command(**given, read=read | ({"names": read["names"].split(",")} if "names" in read else {}))
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "read"]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *options.values())]
+    vars(wrapper)["__signature__"] = inspect.Signature(parameters)
+    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+    return wrapper
+
+
+@contextmanager
+def progress_bar(work: str) -> Iterator[Callable[[int, int], None]]:
+    """A function to tell how much is done, out of how much. It draws only on a terminal, and leaves no trace."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn(work), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(work, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total if done else None)

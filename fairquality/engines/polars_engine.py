@@ -1,0 +1,86 @@
+"""The default engine: streaming Polars, on a file or a frame."""
+
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from fairquality import limits
+from fairquality.engines.polars_cells import cell
+from fairquality.query.model import Answer, Engine, Query, Storage, Sum, TooManyGroups
+from fairquality.query.plan import roll_up
+from fairquality.reading.source import Source
+
+
+def _storage(dtype: pl.DataType) -> Storage:
+    if dtype.is_numeric():
+        return "integer" if dtype.is_integer() else "float"
+    return "boolean" if dtype == pl.Boolean else "date" if dtype.is_temporal() else "text"
+
+
+class PolarsEngine(Engine):
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.schema = source.frame.collect_schema()
+        storage = {name: _storage(self.schema[inner]) for name, inner in source.columns.items()}
+        super().__init__(source.name, storage, source.how, source.ambiguous, source.has_empty_records)
+
+    def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
+        plans = [self._aggregated(query).head(limits.GROUPS + 1) for query in queries]
+        frames = pl.collect_all(plans, engine="streaming")
+        if any(len(frame) > limits.GROUPS for frame in frames):
+            raise TooManyGroups
+        return [self._finished(query, frame) for query, frame in zip(queries, frames, strict=True)]
+
+    def rows(self, values: Sequence[str], where: str | None, most: int) -> Answer:
+        frame = self._view(values, where).head(most).select(_named(map(pl.sql_expr, values), "value"))
+        return frame.collect(engine="streaming").get_columns()
+
+    def fingerprint(self) -> str:
+        return self.source.fingerprint()
+
+    def _view(self, expressions: Iterable[Sum | str], where: str | None) -> pl.LazyFrame:
+        """The rows that count, with the cells that the expressions read."""
+        names = self.cells_in([*expressions, where])
+        frame = self.source.frame.with_columns(self._cell(name).alias(name) for name in names)
+        return frame.filter(pl.sql_expr(where)) if where else frame
+
+    def _raw(self, name: str) -> str:
+        return self.source.columns[self.cells[name].column]
+
+    def _cell(self, name: str, raw: str | None = None) -> pl.Expr:
+        return cell(self.cells[name], pl.col(raw or self._raw(name)), self.schema[self._raw(name)])
+
+    def _late(self, query: Query, key: str) -> bool:
+        """Whether to group by the stored column, and clean only the few keys that come back."""
+        return query.additive and key in self.cells and self.cells[key].facet in ("text", "key", "truth")
+
+    def _aggregated(self, query: Query) -> pl.LazyFrame:
+        frame = self._view([*query.keys, *query.values], query.where)
+        keys = (pl.col(self._raw(key)) if self._late(query, key) else pl.sql_expr(key) for key in query.keys)
+        values = _named(map(_value, query.values), "value")
+        return frame.group_by(_named(keys, "key")).agg(values) if query.keys else frame.select(values)
+
+    def _finished(self, query: Query, frame: pl.DataFrame) -> Answer:
+        late = {f"key_{index}": key for index, key in enumerate(query.keys) if self._late(query, key)}
+        answer = frame.with_columns(
+            self._cell(key, name).alias(name) for name, key in late.items()
+        ).get_columns()
+        return roll_up(answer, len(query.keys)) if late else answer
+
+
+def _named(expressions: Iterable[pl.Expr], stem: str) -> list[pl.Expr]:
+    return [expression.alias(f"{stem}_{index}") for index, expression in enumerate(expressions)]
+
+
+def _value(value: Sum | str) -> pl.Expr:
+    if isinstance(value, str):
+        return pl.sql_expr(value)
+    # A constant would be summed once, not once for each row.
+    when, of = (pl.sql_expr(part) if part else None for part in value)
+    if when is not None and "cell_" not in str(value.when):
+        return pl.when(when).then(_value(Sum(None, value.of))).otherwise(0)
+    if of is None:
+        return (pl.len() if when is None else when.sum()).cast(pl.Int64)
+    if "cell_" not in str(value.of):
+        return _value(Sum(value.when)) * of
+    return (of if when is None else pl.when(when).then(of)).sum()

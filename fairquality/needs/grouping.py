@@ -1,0 +1,129 @@
+"""How a column's cells become groups."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from fairquality.errors import InputError
+from fairquality.query.dataset import Dataset
+from fairquality.query.model import Answer
+from fairquality.query.parsing import literal
+from fairquality.text import fold, is_number, tidy
+
+MISSING = "(missing)"
+FEW = 20
+"""A column with more values than this is a category only if it is declared as one, or plainly is one."""
+
+
+@dataclass
+class Grouping:
+    column: str
+    sql: str
+    names: list[str]
+    """The groups in order: the declared ones, then others, then the missing one."""
+    declared: int
+    codes: dict[Any, int]
+    """The group of each value of `sql`."""
+    merged: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    exact: bool = False
+
+    @property
+    def missing(self) -> int:
+        return len(self.names) - 1
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, int]:
+        return {name if self.exact else fold(name): code for code, name in enumerate(self.names)}
+
+    def find(self, name: str) -> int | None:
+        return self._by_spelling.get(name if self.exact else fold(name))
+
+    def encode(self, values: pl.Series) -> NDArray[np.int64]:
+        """Each value's group, or −1 for a cell that fits no bin."""
+        values = values.cast(pl.String).fill_null("")
+        codes = self.codes | {"": self.missing}
+        return values.replace_strict(
+            list(codes), list(codes.values()), default=-1, return_dtype=pl.Int64
+        ).to_numpy()
+
+    def holds(self, code: int) -> str:
+        """SQL for the rows of one group."""
+        spellings = ", ".join(literal(value) for value, its in self.codes.items() if its == code)
+        return f"({self.sql}) IS NULL" if code == self.missing else f"({self.sql}) IN ({spellings})"
+
+
+def key_sql(dataset: Dataset, column: str) -> str:
+    edges = dataset.view.declared(column).bins
+    if not edges:
+        return dataset.view.cell("text", column)
+    number, filled = dataset.view.cell("number", column), dataset.view.cell("filled", column)
+    below = " ".join(f"WHEN {number} < {edge!r} THEN '{code}'" for code, edge in enumerate(edges))
+    return f"CASE {below} WHEN {number} IS NOT NULL THEN '{len(edges)}' WHEN {filled} THEN 'unreadable' END"
+
+
+def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
+    """`counts` has each value of the column's `key_sql`, and its people."""
+    declared, sql = dataset.view.declared(column), key_sql(dataset, column)
+    if declared.bins:
+        edges = [f"{edge:.12g}" for edge in declared.bins]
+        names = [f"<{edges[0]}", *(f"{low} to <{high}" for low, high in pairwise(edges)), f">={edges[-1]}"]
+        return Grouping(
+            column, sql, [*names, MISSING], len(names), {str(code): code for code in range(len(names))}
+        )
+    numeric = dataset.view.kind(column) == "number"
+    commas = (
+        numeric
+        and dataset.engine.storage[column] == "text"
+        and any("," in v for v in dataset.view.peek(column))
+    )
+    commas = commas and dataset.view.decimal(column) == ","
+
+    def shown(value: str) -> str:
+        return value if declared.exact else tidy(value.replace(",", ".") if commas else value)
+
+    def identity(value: str) -> str:
+        return value if declared.exact else shown(value).lower()
+
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for value, people in zip(counts[0].to_list(), counts[1].to_list(), strict=True):
+        if value is not None and people:
+            spellings[identity(value)][value] = people
+    if not declared.values and declared.type != "category" and len(spellings) > FEW:
+        _refuse_if_no_category(dataset, column, [seen.total() for seen in spellings.values()])
+    names = {identity(value): value for value in declared.values}
+    for key in sorted(
+        spellings.keys() - names, key=lambda key: (0, float(key), key) if is_number(key) else (1, 0, key)
+    ):
+        tidied: Counter[str] = Counter()
+        for value in sorted(spellings[key]):
+            tidied[shown(value)] += spellings[key][value]
+        names[key] = tidied.most_common(1)[0][0]
+    codes = {value: code for code, key in enumerate(names) for value in spellings.get(key, ())}
+    merged = {names[key]: tuple(sorted(spellings[key])) for key in names if len(spellings.get(key, ())) > 1}
+    return Grouping(
+        column, sql, [*names.values(), MISSING], len(declared.values), codes, merged, declared.exact
+    )
+
+
+def looks_like_identifier(sizes: list[int]) -> bool:
+    return len(sizes) > FEW and 2 * sizes.count(1) > len(sizes)
+
+
+def _refuse_if_no_category(dataset: Dataset, column: str, sizes: list[int]) -> None:
+    category = f"`columns: {{{column}: {{type: category}}}}`"
+    if dataset.view.kind(column) == "number":
+        raise InputError(
+            f"Column '{column}' holds {len(sizes):,} different numbers. Cut it into bands, with -s {column}:25,45 or "
+            f"`columns: {{{column}: {{bins: [25, 45]}}}}`, or keep each number as a group with {category}."
+        )
+    if looks_like_identifier(sizes):
+        raise InputError(
+            f"Column '{column}' looks like an identifier: most of its {len(sizes):,} values occur once, and a report "
+            f"would list them. If they really are groups, declare {category}."
+        )

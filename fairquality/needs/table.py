@@ -1,0 +1,170 @@
+"""The table as a measure sees it. Its methods take SQL over the table's columns, and only totals come back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from fairquality.catalog.model import Data, Declaration
+from fairquality.errors import InputError, Lacks
+from fairquality.judging import Value
+from fairquality.needs.grouping import Grouping, grouping_of, key_sql
+from fairquality.needs.tally import Tally, distinct_rows
+from fairquality.query.dataset import Dataset, both
+from fairquality.query.model import Sum, TooManyGroups
+from fairquality.query.parsing import quoted
+from fairquality.query.plan import together
+from fairquality.query.view import Kind
+from fairquality.results import Rows
+
+T = TypeVar("T", bound="Table")
+Rule = str | tuple[str, str]
+"""A condition, or a condition and the rows that it applies to."""
+
+
+class Need:
+    """What a measure is a function of."""
+
+    serves: ClassVar[tuple[str, ...]] = ("measure",)
+    grouped: ClassVar[bool] = False
+    per_column: ClassVar[bool] = False
+
+    @classmethod
+    async def gather(cls, table: "Table") -> Self:
+        raise NotImplementedError
+
+    def describe(self, found: Value) -> Value:
+        """Add what the need knows, such as the rows used, to what the measure returned."""
+        return found
+
+
+@dataclass(frozen=True)
+class Table(Need):
+    serves = ("measure", "rule")
+
+    dataset: Dataset
+    groupings: dict[str, Grouping] = field(default_factory=dict)
+    """Shared by all checks."""
+    by: tuple[str, ...] = ()
+    name: str = ""
+    """The check's column, if it has one."""
+    stratum: tuple[tuple[Grouping, int], ...] = ()
+    keep_missing: bool = False
+
+    @classmethod
+    async def gather(cls, table: "Table") -> Self:
+        return table._as(cls)
+
+    def _as(self, kind: type[T], **changes: Any) -> T:
+        return kind(**{f.name: getattr(self, f.name) for f in fields(Table)} | changes)
+
+    @property
+    def data(self) -> Data:
+        """The catalog's `data` section."""
+        return self.dataset.data
+
+    @property
+    def columns(self) -> list["Column"]:
+        return [self._as(Column, name=name) for name in self.dataset.view.columns]
+
+    def column(self, name: str) -> "Column":
+        return self._as(Column, name=self.dataset.view.column(name))
+
+    def outcome(self, role: str) -> str:
+        """SQL for the "label" or the "prediction": true if positive, false if negative, else null."""
+        if role not in self.dataset.outcomes:
+            raise Lacks(f"a {role}")
+        sql = self.dataset.outcomes[role].sql
+        if sql is None:
+            raise Lacks(f"a {role} with two values, not classes")
+        return sql
+
+    async def select(self, *aggregates: str) -> list[Any]:
+        """The values of SQL aggregates over the records."""
+        bound = [self.dataset.bind(sql, aggregates=True) for sql in aggregates]
+        return [series.item() for series in await self.dataset.query([], bound, self._in_stratum)]
+
+    async def count(self, *conditions: str) -> list[int]:
+        """The people for whom each condition is true."""
+        return await self._count(*(self.dataset.bind(sql, "truth") for sql in conditions))
+
+    async def share(self, rule: Rule) -> Value:
+        """A / B: the share that meets the rule, among the rows that have what it reads."""
+        a, b, everyone = await self._count(*self.bound(rule), None)
+        return Value.ratio(a, b, rows=Rows(used=b, left_out=everyone - b))
+
+    def bound(self, rule: Rule) -> tuple[str | None, str | None]:
+        return self.dataset.rule(rule) if isinstance(rule, str) else self.dataset.rule(*rule)
+
+    async def _count(self, *conditions: str | None) -> list[int]:
+        sums = await self.dataset.query([], map(self.dataset.people, conditions), self._in_stratum)
+        return [round(series.item() or 0) for series in sums]
+
+    @property
+    def _in_stratum(self) -> str | None:
+        return both(*(grouping.holds(code) for grouping, code in self.stratum))
+
+    async def grouping(self, column: str) -> Grouping:
+        if column not in self.groupings:
+            try:
+                counts = await self.dataset.query([key_sql(self.dataset, column)], [self.dataset.people()])
+            except TooManyGroups as error:
+                raise InputError(f"Column '{column}': {error}") from None
+            if column not in self.groupings:
+                self.groupings[column] = grouping_of(self.dataset, column, counts)
+        return self.groupings[column]
+
+    async def tally(
+        self, *, by: Sequence[str] | None = None, split: Sequence[str] = (), sums: Sequence[str] = ()
+    ) -> Tally:
+        """People by group and by the values of the `split` expressions, with the sums of the `sums` expressions."""
+        bound = [self.dataset.people(of=self.dataset.bind(sql, "number")) for sql in sums]
+        return await self.tally_bound(
+            self.by if by is None else by, list(map(self.dataset.bind, split)), bound
+        )
+
+    async def tally_bound(self, by: Sequence[str], split: Sequence[str], sums: Sequence[Sum]) -> Tally:
+        # A stratum is a key, not a filter, so that all strata share one query.
+        keys = [*(key_sql(self.dataset, column) for column in by), *split, *(g.sql for g, _ in self.stratum)]
+        query = self.dataset.query(keys, [self.dataset.people(), *sums])
+        found: list[Any] = await together([*map(self.grouping, by), query])
+        *groupings, answer = found
+        n, *totals = (series.fill_null(0).to_numpy().astype(np.float64) for series in answer[len(keys) :])
+        inside = n > 0
+        for (grouping, code), series in zip(self.stratum, answer[len(by) + len(split) :], strict=False):
+            inside &= grouping.encode(series) == code
+        codes = np.zeros((len(n), len(by)), dtype=np.int64)
+        grouped = inside.copy()
+        for index, grouping in enumerate(groupings):
+            codes[:, index] = grouping.encode(answer[index])
+            grouped &= (codes[:, index] >= 0) & (self.keep_missing | (codes[:, index] != grouping.missing))
+        distinct, group = distinct_rows(codes[grouped])
+        splits = [series.filter(grouped) for series in answer[len(by) : len(by) + len(split)]]
+        ungrouped = round(n[inside & ~grouped].sum())
+        return Tally(groupings, distinct, group, splits, n[grouped], [t[grouped] for t in totals], ungrouped)
+
+
+class Column(Table):
+    """One column. In an f-string it gives its name as SQL. Without `column`, a check runs on each."""
+
+    per_column = True
+
+    def __str__(self) -> str:
+        return quoted(self.name)
+
+    @property
+    def declared(self) -> Declaration:
+        return self.dataset.view.declared(self.name)
+
+    @property
+    def kind(self) -> Kind:
+        """As declared, else as stored, else as most of its first values read."""
+        return self.dataset.view.kind(self.name)
+
+
+class Groups(Table):
+    """The table, for a measure that makes its own tallies by the check's `by` columns."""
+
+    serves = ("measure",)
+    grouped = True

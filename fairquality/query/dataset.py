@@ -1,0 +1,125 @@
+"""One table under one catalog: turns SQL over its columns into queries on the rows that count."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from fairquality.catalog.model import Classes, Data
+from fairquality.errors import InputError, located
+from fairquality.query import spelling
+from fairquality.query.binding import Binder, Mention, balanced
+from fairquality.query.model import Engine, Query, Sum
+from fairquality.query.parsing import parse, quoted
+from fairquality.query.view import Kind, View
+from fairquality.validation import Location
+
+
+class Definition(NamedTuple):
+    """A label or a prediction."""
+
+    text: str
+    column: str | None
+    sql: str | None
+    """True for positive, null for no outcome. None where there are classes."""
+    mentions: Sequence[Mention] = ()
+
+
+def both(*conditions: str | None) -> str | None:
+    return " AND ".join(f"({condition})" for condition in conditions if condition) or None
+
+
+class Dataset:
+    def __init__(self, engine: Engine, data: Data, places: Mapping[Location, str | None]) -> None:
+        self.engine = engine
+        self.data = data
+        self.view = View(engine, data)
+        self.read_cells: dict[str, None] = {}
+        """The cells that checks have asked for."""
+        self._bound: dict[tuple[str, Kind | None, bool], str] = {}
+        for name, declared in data.columns.items():
+            with located(places.get(("columns", name))):
+                self.view.declarations[self.view.column(name)] = declared
+                _check_format(declared.format)
+        self.outcomes: dict[str, Definition] = {}
+        for role in ("label", "prediction"):
+            with located(places.get(("data", role))):
+                if given := getattr(data, role):
+                    self.outcomes[role] = self._definition(given)
+        self.roles: dict[str, str] = {}
+        for role in ("score", "count", "weight"):
+            with located(places.get(("data", role))):
+                if given := getattr(data, role):
+                    self.roles[role] = self.view.column(given)
+        with located(places.get(("data", "impossible"))):
+            self.impossible = [{self.view.column(c): v for c, v in rule.items()} for rule in data.impossible]
+        with located(places.get(("data", "where"))):
+            self.chosen = (
+                Binder(self.view, loose=True).bind(parse(data.where), "truth").sql() if data.where else None
+            )
+        self.read_cells |= dict.fromkeys(engine.cells_in([self.chosen]))
+        self.count = self.view.cell("number", self.roles["count"]) if data.count else None
+        self.not_empty = self._not_empty()
+        self.sensitive: tuple[str, ...] = ()
+        with located(places.get(("data", "sensitive"))):
+            self.sensitive = tuple(dict.fromkeys(map(self.view.column, data.sensitive)))
+
+    def _definition(self, given: Classes | str) -> Definition:
+        if isinstance(given, Classes):
+            return Definition(given.classes, self.view.column(given.classes), None)
+        column = self.view.find(given)
+        if column is None and not set(given) & set("=<>()'\" "):
+            self.view.column(given)  # it is meant as a name, so the error suggests one
+        tree = None if column else parse(given)
+        if isinstance(tree, exp.Column):
+            column = self.view.column(tree.name)
+        if column or tree is None:
+            return Definition(given, column, f"TRUTH({quoted(str(column))})")
+        binder = Binder(self.view)
+        binder.bind(exp.Anonymous(this="OUTCOME", expressions=[tree.copy()]), "truth")
+        return Definition(given, None, f"OUTCOME({given}\n)", binder.mentions)
+
+    def _not_empty(self) -> str | None:
+        """The condition that leaves out wholly empty records. It reads every column, so it is avoided if it can be."""
+        columns, storage = self.view.columns, self.engine.storage
+        if len(columns) == 1 or self.engine.has_empty_records is False:
+            return None
+        blank = View(
+            self.engine, Data.model_construct()
+        )  # declared codes are missing values, not empty cells
+        if self.engine.has_empty_records is None:
+            for column in sorted(columns, key=lambda column: storage[column] == "text")[:3]:
+                filled = blank.cell("filled", column)
+                if self.engine.rows([filled], f"NOT {filled}", 1)[0].is_empty():
+                    return None
+        return balanced(exp.Or, [exp.column(blank.cell("filled", column)) for column in columns]).sql()
+
+    def bind(self, sql: str, want: Kind | None = None, *, aggregates: bool = False) -> str:
+        key = sql, want, aggregates
+        if key not in self._bound:
+            self._bound[key] = Binder(self.view, aggregates=aggregates).bind(parse(sql), want).sql(copy=False)
+        return self._bound[key]
+
+    def rule(self, condition: str, among: str | None = None) -> tuple[str | None, str | None]:
+        """SQL for the rows that meet a rule, and for those that it applies to. A dirty cell meets no rule."""
+        binder = Binder(self.view)
+        bound = binder.bind(parse(condition), "truth")
+        known = binder.known(bound)
+        assessed = both(known and known.sql(copy=False), among and self.bind(among, "truth"))
+        return both(assessed, bound.sql(copy=False)), assessed
+
+    def people(self, when: str | None = None, of: str | None = None) -> Sum:
+        """A sum in which each record counts for as many people as it stands for."""
+        return Sum(when, f"({of}) * {self.count}" if of and self.count else of or self.count)
+
+    def query(self, keys: Iterable[str], values: Iterable[Sum | str], where: str | None = None) -> Query:
+        query = Query(self.engine, tuple(keys), tuple(values), both(self.not_empty, self.chosen, where))
+        self.read_cells |= dict.fromkeys(self.engine.cells_in([*query.keys, *query.values]))
+        return query
+
+
+def _check_format(form: str | None) -> None:
+    try:
+        spelling.date_pattern(form or "")
+    except KeyError as error:
+        raise InputError(f"The date format code {error} is not supported.") from None

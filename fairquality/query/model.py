@@ -1,0 +1,106 @@
+"""What the core asks of an engine."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import polars as pl
+
+from fairquality import limits
+from fairquality.errors import InputError
+
+Storage = Literal["text", "integer", "float", "boolean", "date"]
+Facet = Literal["filled", "text", "key", "number", "date", "truth"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One way to see a column. All but `filled` are null where the cell is missing or cannot be read that way.
+
+    text: as typed. key: without regard to spelling. number: a finite double. date: seconds since 1970, UTC.
+    truth: 0/1, true/false or yes/no, as a boolean.
+    """
+
+    facet: Facet
+    column: str
+    missing: tuple[str, ...] = ()
+    decimal: str | None = None
+    formats: tuple[str, ...] = ()
+
+
+class Sum(NamedTuple):
+    """The sum of `of` (else 1) over the rows where `when` holds (else all)."""
+
+    when: str | None = None
+    of: str | None = None
+
+
+Answer = list[pl.Series]
+"""A series for each of a query's keys, then for each of its values."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """SELECT keys, values WHERE … GROUP BY keys, over cells. Awaiting it hands it to the planner."""
+
+    engine: "Engine"
+    keys: tuple[str, ...]
+    values: tuple[Sum | str, ...]
+    where: str | None
+
+    @property
+    def additive(self) -> bool:
+        return all(isinstance(value, Sum) for value in self.values)
+
+    def __await__(self) -> Generator[list["Query"], list[Answer | Exception], Answer]:
+        [answer] = yield [self]
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+class TooManyGroups(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"Over the limit of {limits.GROUPS:,} groups. Group by fewer columns, give numbers `bins`, "
+            "and leave identifiers out."
+        )
+
+
+@dataclass(eq=False)
+class Engine(ABC):
+    """One table, where it lives. It presents cells, and runs queries on them."""
+
+    name: str
+    storage: dict[str, Storage]
+    how: dict[str, Any] = field(default_factory=dict)
+    """How the table was read, for the audit file."""
+    ambiguous: frozenset[str] = frozenset()
+    """Names that several unequal columns share."""
+    has_empty_records: bool | None = None
+    cells: dict[str, Cell] = field(default_factory=dict)
+    _names: dict[Cell, str] = field(default_factory=dict)
+
+    def name_of(self, cell: Cell) -> str:
+        """The name by which SQL reads this cell. Users' column names never reach an engine's SQL."""
+        name = self._names.setdefault(cell, f"cell_{len(self._names)}")
+        self.cells[name] = cell
+        return name
+
+    def cells_in(self, expressions: Iterable[Sum | str | None]) -> list[str]:
+        names = re.findall(r"\bcell_\d+\b", " ".join(map(str, expressions)))
+        return [name for name in dict.fromkeys(names) if name in self.cells]
+
+    @abstractmethod
+    def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
+        """Run the queries, in one scan if it can. Raises TooManyGroups."""
+
+    @abstractmethod
+    def rows(self, values: Sequence[str], where: str | None, most: int) -> Answer:
+        """The first rows."""
+
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """A hash of the content, as "method:digest"."""

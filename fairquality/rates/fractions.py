@@ -1,0 +1,120 @@
+"""Each group's numerator and denominator, from a rate or a rule."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fairquality import limits
+from fairquality.errors import InputError, Undefined
+from fairquality.needs.outcomes import Outcomes
+from fairquality.needs.table import Rule, Table
+from fairquality.needs.tally import Floats, Ints, Tally, distinct_rows, keys_of
+from fairquality.results import Key, Rows
+
+
+@dataclass(frozen=True)
+class Fraction:
+    """Both arrays hold people, Σw and Σw², by group."""
+
+    a: Floats
+    b: Floats
+
+    @cached_property
+    def p(self) -> Floats:
+        """NaN where the denominator is empty."""
+        return np.minimum(_divide(self.a[1], self.b[1]), 1)
+
+    @cached_property
+    def n(self) -> Floats:
+        """The smaller of Kish's effective size and the size that gives the linearised variance."""
+        if np.array_equal(self.b[1], self.b[2]) and np.array_equal(self.a[1], self.a[2]):
+            return self.b[1]  # type: ignore[no-any-return]
+        p, square = self.p, self.b[1] ** 2
+        spread = self.a[2] * (1 - p) ** 2 + (self.b[2] - self.a[2]) * p**2
+        linearised = np.where((p > 0) & (p < 1), _divide(p * (1 - p) * square, spread), np.nan)
+        return np.fmin(_divide(square, self.b[2]), linearised)
+
+
+def _divide(a: Floats, b: Floats) -> Floats:
+    return np.divide(a, b, out=np.full(a.shape, np.nan), where=b > 0)
+
+
+@dataclass(frozen=True)
+class Fractions:
+    keys: list[Key]
+    size: Ints
+    usable: Floats
+    ungrouped: int
+    parts: Mapping[str | None, Fraction]
+    """One fraction, or several of which the worst is judged: two error rates, or one for each class."""
+
+    @property
+    def rows(self) -> Rows:
+        used = round(self.usable.sum())
+        return Rows(used=used, left_out=self.ungrouped + int(self.size.sum()) - used)
+
+
+async def of_rate(table: Table, need: type[Outcomes], rate: Callable[[Any], Any]) -> tuple[Tally, Fractions]:
+    crossing = await need.cross(table)
+    tally, parts = _within_limit(crossing.tally), {}
+    for category, cube in crossing.cubes.items():
+        # A rate adds cells up, so the same function gives its sums of weights and of their squares.
+        layers = [rate(need(tally.keys, layer)) for layer in cube]
+        layers = [layer if isinstance(layer, Mapping) else {None: layer} for layer in layers]
+        for name in layers[0]:
+            a, b = np.array([layer[name] for layer in layers], dtype=np.float64).transpose(1, 0, 2)
+            if not ((a >= 0) & (a <= b * (1 + 1e-9))).all():
+                raise Undefined("The rate's numerator is not a part of its denominator.")
+            parts[", ".join(filter(None, [category, name])) or None] = Fraction(a, b)
+    return tally, Fractions(tally.keys, tally.size, crossing.usable, tally.ungrouped, parts)
+
+
+async def of_rule(table: Table, rule: Rule) -> tuple[Tally, Fractions]:
+    tally = _within_limit(
+        await table.tally_bound(table.by, [], list(map(table.dataset.people, table.bound(rule))))
+    )
+    a, b = (np.tile(tally.total(sums), (3, 1)) for sums in tally.sums)
+    return tally, Fractions(tally.keys, tally.size, b[0], tally.ungrouped, {None: Fraction(a, b)})
+
+
+def _within_limit(tally: Tally) -> Tally:
+    if len(tally.codes) > limits.RATES:
+        raise InputError(
+            f"{len(tally.codes):,} groups is over the limit of {limits.RATES:,} for comparing rates."
+        )
+    return tally
+
+
+def standardised(tally: Tally, fractions: Fractions, strata: int) -> Fractions:
+    """Rates as if every group had the pooled mix of strata. The first `strata` columns of the tally are the strata.
+
+    Only the strata in which every group has a rate are used.
+    """
+    _, stratum = distinct_rows(tally.codes[:, :strata])
+    codes, group = distinct_rows(tally.codes[:, strata:])
+
+    def by_group(values: Any) -> Floats:
+        return np.bincount(group, values, len(codes)).astype(np.float64)
+
+    parts, used = {}, np.ones(len(group), dtype=bool)
+    for name, fraction in fractions.parts.items():
+        weight = fraction.b[1]
+        shared = (np.bincount(stratum, weight > 0) == (by_group(weight) > 0).sum())[stratum]
+        pooled = np.bincount(stratum, weight * shared)[stratum]
+        if not pooled.any():
+            raise Undefined("There is no stratum in which every group has a rate.")
+        factor = np.nan_to_num(
+            _divide(pooled / (weight * shared).sum() * by_group(weight * shared)[group], weight)
+        )
+        scales = (shared, factor, factor**2)
+        a, b = (
+            np.array([by_group(layer * scale) for layer, scale in zip(side, scales, strict=True)])
+            for side in (fraction.a, fraction.b)
+        )
+        parts[name] = Fraction(a, b)
+        used &= shared
+    keys, size = keys_of(tally.groupings[strata:], codes), by_group(fractions.size).astype(np.int64)
+    return Fractions(keys, size, by_group(fractions.usable * used), fractions.ungrouped, parts)

@@ -1,0 +1,1 @@
+"""Files and frames, as lazy Polars frames."""

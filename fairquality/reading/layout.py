@@ -1,0 +1,154 @@
+"""Where the records of a text file or a sheet begin and end."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from fairquality.catalog.model import Read
+from fairquality.errors import InputError
+from fairquality.query.spelling import date_format, decimal_marks
+from fairquality.text import LIKELY_MISSING, fold
+
+Row = Sequence[str]
+HEAD_ROWS = 150
+_TOTALS = r"(grand |sub)?totals?|sum|summe|gesamt\w*|insgesamt|totale|totaal|totales|suma|somme"
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    start: int
+    """The index of the first row after the header."""
+    how: dict[str, Any]
+
+
+def filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def extent(row: Row) -> int:
+    return max((index + 1 for index, cell in enumerate(row) if cell.strip()), default=0)
+
+
+def find_header(rows: Sequence[Row], read: Read) -> Header:
+    """`rows` are the first ones of the file."""
+    if not any(map(filled, rows)):
+        raise InputError("The file is empty: there are no rows.")
+    if read.header_row and (read.header_row > len(rows) or not filled(rows[read.header_row - 1])):
+        raise InputError(f"`header_row` is {read.header_row}, but that row is empty or past the end.")
+    if read.names and not read.header_row:
+        start = next((i for i, row in enumerate(rows) if filled(row) > 1 or len(row) == len(read.names)), 0)
+        start += list(map(fold, rows[start])) == list(map(fold, read.names))
+        start = read.first_row - 1 if read.first_row else start
+        return Header(list(read.names), start, {"header_row": None, "first_row": start + 1})
+    at = read.header_row - 1 if read.header_row else _header_index(rows, check_next=not read.first_row)
+    if read.first_row and read.first_row <= at + 1:
+        raise InputError(f"`first_row` is {read.first_row}, but the header is in row {at + 1}.")
+    start = read.first_row - 1 if read.first_row else at + 1
+    return Header(list(read.names or rows[at]), start, {"header_row": at + 1, "first_row": start + 1})
+
+
+def _header_index(rows: Sequence[Row], check_next: bool) -> int:
+    used = [index for index, row in enumerate(rows) if filled(row)]
+    tabular = [index for index in used if filled(rows[index]) > 1]
+    if 2 * len(tabular) < len(used) and sum(len(rows[index]) > 1 for index in used) * 2 <= len(used):
+        tabular = []  # one column, whatever a few of its cells hold
+    at = used[0]
+    if tabular:
+        extents = Counter(extent(rows[index]) for index in tabular)
+        width = max(extents, key=lambda size: (extents[size], size))
+        at, wide = tabular[0], next(index for index in tabular if extent(rows[index]) >= width)
+        if wide > at and (not filled(rows[wide - 1]) or _Fit.of(rows, wide).is_header):
+            at = wide  # the rows above are a title with separators in it
+        elif width == 2 and at and extent(rows[at - 1]) == 2 and rows[at][0].strip():
+            at -= 1  # an unnamed index and one column
+    if _Fit.of(rows, at).is_record:
+        raise InputError(
+            f"Row {at + 1} looks like a record, not a header. Give the column names with `read: {{names: [...]}}` "
+            f"or --names, or confirm the header with `read: {{header_row: {at + 1}}}` or --header-row."
+        )
+    after = next((index for index in used if index > at), None)
+    if check_next and after and _Fit.of(rows, after).is_second_header:
+        raise InputError(
+            f"Rows {at + 1} and {after + 1} both look like headers. Choose one with `read: {{header_row: {after + 1}}}` "
+            "or --header-row, and set `first_row` or --first-row if the records begin further down."
+        )
+    return at
+
+
+def _typed(cell: str) -> bool:
+    return bool(decimal_marks(cell) or date_format(cell))
+
+
+@dataclass
+class _Fit:
+    """How a row's cells compare with the columns below them."""
+
+    typed: int = 0  # a number or date above others
+    odd: int = 0  # a word above numbers or dates
+    words: int = 0  # a cell above text
+    recurs: int = 0  # … that occurs again below
+    novel: int = 0  # … that does not, though the values below repeat
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], index: int) -> "_Fit":
+        fit = cls()
+        below = [row[:200] for row in rows[index + 1 : index + 60] if row != rows[index] or not filled(row)]
+        years = sum(bool(re.fullmatch(r"(19|20)\d\d", cell.strip())) for cell in rows[index])
+        for cell, *column in zip_longest(rows[index][:200], *below, fillvalue=""):
+            values = [value.strip() for value in column if value.strip() not in ("", *LIKELY_MISSING)]
+            cell = cell.strip()
+            if cell in ("", "NaN", "nan", *LIKELY_MISSING) or not values:
+                continue
+            if sum(map(_typed, values)) > 0.6 * len(values):
+                is_year = (
+                    years and re.fullmatch(r"(19|20)\d\d", cell) and not re.fullmatch(r"\d{4}", values[-1])
+                )
+                fit.typed += _typed(cell) and not is_year
+                fit.odd += not _typed(cell)
+            else:
+                fit.words += 1
+                fit.recurs += cell in values
+                fit.novel += cell not in values and len(values) >= max(8, 2 * len(set(values)))
+        return fit
+
+    @property
+    def is_header(self) -> bool:
+        return not self.recurs and (self.odd > self.typed or (self.novel > 0 and not self.typed))
+
+    @property
+    def is_record(self) -> bool:
+        if self.typed > self.odd:
+            return self.novel <= self.recurs or self.typed > self.novel + self.odd
+        return not self.odd and self.words > 1 and 2 * self.recurs > self.words
+
+    @property
+    def is_second_header(self) -> bool:
+        return not self.typed and not self.recurs and self.odd >= 1 and self.odd + self.novel >= 2
+
+
+def find_end(tail: Sequence[tuple[int, Row]], head: Sequence[Row], header: Header, read: Read) -> int | None:
+    """How many records to keep, if there is a footer. `tail` has the last filled records, with their indexes."""
+    if read.footer_rows is not None:
+        if not read.footer_rows:
+            return None
+        header.how["footer_rows"] = read.footer_rows
+        return tail[-read.footer_rows - 1][0] + 1 if len(tail) > read.footer_rows else 0
+    if len(header.names) == 1:
+        return None
+    for count, (index, row) in reversed(list(enumerate(reversed(tail[1:][-4:]), start=1))):
+        at, word = next((at, cell.strip()) for at, cell in enumerate(row) if cell.strip())
+        above = [other[at].strip() for other in head[header.start :][:index] if len(other) > at]
+        is_total = re.fullmatch(_TOTALS, fold(word).rstrip(":")) and word not in above
+        rest = [other for _, other in tail[-count:]]
+        after_gap = index > tail[-count - 1][0] + 1 and len(header.names) > 2
+        is_note = after_gap and " " in word and all(filled(other) == extent(other) == 1 for other in rest)
+        if is_total or is_note:
+            raise InputError(
+                f"Row {header.start + index + 1} looks like {'a totals row' if is_total else 'a footnote'}. "
+                f"Leave it out with `read: {{footer_rows: {count}}}` or --footer-rows, or keep it with 0."
+            )
+    return None

@@ -1,0 +1,103 @@
+"""Opens whatever the caller gave, for the length of one audit."""
+
+import gzip
+import hashlib
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any
+
+import polars as pl
+
+from fairquality.catalog.model import Read
+from fairquality.errors import InputError, located
+from fairquality.reading.delimited import read_delimited
+from fairquality.reading.frames import from_frame, typed
+from fairquality.reading.source import Source
+
+
+@contextmanager
+def opened(table: Any, read: Read) -> Iterator[Source]:
+    if not isinstance(table, str | os.PathLike):
+        yield from_frame(table)
+        return
+    if "://" in os.fspath(table):
+        raise InputError("Give a file or a folder on this machine, not a URL.")
+    path, abandoned = Path(table).expanduser(), Event()
+    name = "standard input" if table == "-" else path.name
+    with TemporaryDirectory(prefix="fairquality-") as folder, ThreadPoolExecutor(1) as background:
+        try:
+            with located(name if table == "-" else str(path)), _unreadable_as_input_error():
+                path = _rereadable(path, Path(folder))
+                files = _files_of(path)
+                digest = background.submit(_sha256, files, abandoned)
+                source = _read(path, files, read, Path(folder))
+            source.name, source.fingerprint = name, digest.result
+            yield source
+        finally:
+            abandoned.set()
+
+
+@contextmanager
+def _unreadable_as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error, pl.exceptions.PolarsError) as error:
+        # A library's message may quote cells.
+        why = (
+            getattr(error, "strerror", None) or f"it is damaged or in another format ({type(error).__name__})"
+        )
+        raise InputError(f"Cannot read it: {why}.") from None
+
+
+def _rereadable(path: Path, scratch: Path) -> Path:
+    """A pipe can be read only once."""
+    if str(path) != "-" and not path.is_fifo():
+        return path
+    with (
+        sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe,
+        (scratch / "input.csv").open("wb") as copy,
+    ):
+        shutil.copyfileobj(pipe, copy)
+    return scratch / "input.csv"
+
+
+def _files_of(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(
+        f for f in path.rglob("*") if f.is_file() and not any(p[0] in "._" for p in f.relative_to(path).parts)
+    )
+    if not files:
+        raise InputError("The folder holds no Parquet files.")
+    return files
+
+
+def _read(path: Path, files: list[Path], read: Read, scratch: Path) -> Source:
+    with files[0].open("rb") as file:
+        magic = file.read(8)
+    if magic.startswith(b"PAR1") or path.is_dir() or path.suffix.lower() == ".parquet":
+        return typed(pl.scan_parquet(files, glob=False, hive_partitioning=path.is_dir()), format="Parquet")
+    if magic.startswith(b"\x1f\x8b"):
+        unpacked = scratch / "unpacked" / path.name.lower().removesuffix(".gz")
+        unpacked.parent.mkdir()
+        with gzip.open(path) as packed, unpacked.open("wb") as copy:
+            shutil.copyfileobj(packed, copy, 1 << 20)
+        return _read(unpacked, [unpacked], read, scratch)
+    return read_delimited(path, read, scratch, path.suffix.lower())
+
+
+def _sha256(files: list[Path], abandoned: Event) -> str:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            while not abandoned.is_set() and (block := file.read(1 << 22)):
+                digest.update(block)
+    return f"sha256:{digest.hexdigest()}"

@@ -1,0 +1,81 @@
+"""A table that has been opened, with one usable name for each column."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from fairquality import limits
+from fairquality.errors import InputError
+
+
+@dataclass
+class Source:
+    frame: pl.LazyFrame
+    """Its columns are named by position, since Polars takes names such as `*` and `^a$` for patterns."""
+    header: Sequence[str]
+    how: dict[str, Any] = field(default_factory=dict)
+    first_row: int = 1
+    """The number by which people know the first record."""
+    has_empty_records: bool | None = None
+    name: str = "a data frame"
+    fingerprint: Callable[[], str] = str
+    columns: dict[str, str] = field(init=False, default_factory=dict)
+    ambiguous: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        check_width(len(self.header))
+        named: dict[str, list[str]] = defaultdict(list)
+        for index, name in enumerate(map(str.strip, self.header)):
+            unnamed = re.fullmatch(r"|Unnamed: \d+|__index_level_\d+__", name)
+            if unnamed and len(self.header) > 1 and self._says_nothing(index):
+                self.how.setdefault("unnamed_columns_left_out", []).append(index + 1)
+            else:
+                named[name or f"column {index + 1}"].append(position(index))
+        equal = self._equal({name: twins for name, twins in named.items() if len(twins) > 1})
+        for name, twins in named.items():
+            if len(twins) == 1 or name in equal:
+                self.columns[name] = twins[0]
+                continue
+            self.ambiguous |= {name}
+            free = (f"{name} ({n})" for n in range(1, 2 * len(self.header)) if f"{name} ({n})" not in named)
+            self.columns |= zip(free, twins, strict=False)
+        if equal:
+            self.how["equal_columns_read_once"] = equal
+        if not self.columns:
+            raise InputError("The table has no columns and no rows.")
+
+    def _says_nothing(self, index: int) -> bool:
+        """Whether an unnamed column is empty, or is a saved index of distinct whole numbers."""
+        cells = pl.col(position(index)).cast(pl.String).str.strip_chars()
+        filled = self.frame.select(cells).filter(pl.first() != "").head(1000).collect().to_series()
+        could_be_index = index == 0 or self.header[index].startswith("__")
+        return filled.is_empty() or (
+            could_be_index and filled.is_unique().all() and filled.str.contains(r"^\d+$").all()
+        )
+
+    def _equal(self, repeated: dict[str, list[str]]) -> list[str]:
+        if not repeated:
+            return []
+        same = (
+            pl.all_horizontal(
+                pl.col(first).cast(pl.String).eq_missing(pl.col(o).cast(pl.String)) for o in others
+            )
+            .all()
+            .alias(first)
+            for first, *others in repeated.values()
+        )
+        verdicts = self.frame.select(same).collect(engine="streaming").row(0)
+        return [name for name, is_same in zip(repeated, verdicts, strict=True) if is_same]
+
+
+def position(index: int) -> str:
+    return f"column_{index}"
+
+
+def check_width(columns: int) -> None:
+    if columns > limits.COLUMNS:
+        raise InputError(f"The table has {columns:,} columns, over the limit of {limits.COLUMNS:,}.")

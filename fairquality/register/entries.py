@@ -1,0 +1,113 @@
+"""The kinds of entry in the register, and their metadata."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, get_type_hints
+
+from pydantic import Field, create_model
+
+from fairquality.validation import Model, Texts
+
+NOT_STATED = "not stated"
+
+
+class Wording(Model):
+    """How a report speaks of a rate. {positive} and {negative} become "favourable" or "unfavourable"."""
+
+    event: str = Field(description='What those counted have in common: "got the {positive} decision".')
+    among: str = Field("", description='Who is in the denominator: "whose true outcome was {positive}".')
+    higher_is: Literal["positive", "negative", "better", "worse"] | None = None
+
+
+class Metadata(Model):
+    """What the register, the audit file and the reports say of a measure or a synthesis."""
+
+    id: str
+    name: str = Field(pattern=r"^[A-Za-z_][\w-]*$")
+    kind: Literal["measure", "rate", "rule", "synthesis"]
+    title: str
+    aliases: Texts = ()
+    needs: str = Field("", description="The type of the first parameter.")
+    description: str = NOT_STATED
+    characteristic: str = NOT_STATED
+    function: str = NOT_STATED
+    range: tuple[float | None, float | None] = (None, None)
+    better: Literal["higher", "lower"] | None = None
+    target_entities: str = NOT_STATED
+    stages: str = NOT_STATED
+    method: str = NOT_STATED
+    references: Texts = ()
+    misleads: str | None = None
+    advice: str | None = Field(None, description="What to do when a check fails.")
+    wording: Wording | None = None
+    extremes_only: bool = Field(False, description="A synthesis that only the highest and lowest rates move.")
+    version: str = "1"
+    plugin: str = NOT_STATED
+
+
+@dataclass(frozen=True)
+class Described:
+    """A function with metadata. Its keyword-only parameters are set by checks."""
+
+    meta: Metadata
+    function: Callable[..., Any]
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+
+    def __call__(self, *args: Any, **params: Any) -> Any:
+        return self.function(*args, **params)
+
+    @property
+    def name(self) -> str:
+        return self.meta.name
+
+    @cached_property
+    def _hints(self) -> dict[str, Any]:
+        return get_type_hints(self.function, include_extras=True)
+
+    @property
+    def need(self) -> Any:
+        """The type of the first parameter, which says what the function needs."""
+        return self._hints.get(next(iter(inspect.signature(self.function).parameters), ""))
+
+    @cached_property
+    def parameters(self) -> type[Model]:
+        fields: dict[str, Any] = {
+            p.name: (self._hints.get(p.name, Any), ... if p.default is p.empty else p.default)
+            for p in inspect.signature(self.function).parameters.values()
+            if p.kind is p.KEYWORD_ONLY
+        }
+        return create_model(self.name, __base__=Model, **fields) if fields else Model
+
+
+@dataclass(frozen=True)
+class Measure(Described):
+    """A measure, rate or rule."""
+
+
+@dataclass(frozen=True)
+class Synthesis(Described):
+    """Turns the groups' rates into one number."""
+
+    interval: Callable[..., tuple[float, float]] | None = None
+
+
+@dataclass(frozen=True)
+class CatalogFile:
+    """A catalog that users can name. The name is the file's, without its ending."""
+
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+@dataclass(frozen=True)
+class Format:
+    """Renders a report. The name is the file ending, without its dot."""
+
+    name: str
+    render: Callable[[Any], str | bytes]

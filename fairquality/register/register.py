@@ -1,0 +1,103 @@
+"""Collects the plugins' entries, and finds them by name."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+import pluggy
+
+from fairquality.errors import InputError, unknown
+from fairquality.register import loading
+from fairquality.register.entries import CatalogFile, Described, Format, Measure, Synthesis
+from fairquality.register.hooks import Defined, Hooks
+
+E = TypeVar("E")
+
+
+class Shelf(Generic[E]):
+    """Entries of one kind. Names, IDs and aliases all find an entry, in any letter case."""
+
+    def __init__(self, what: str, failures: dict[str, str]) -> None:
+        self._what = what
+        self._failures = failures
+        self._entries: dict[str, E] = {}
+        self._names: dict[str, tuple[str, str, str]] = {}
+
+    def add(self, entry: Any, plugin: str) -> None:
+        names = [entry.name]
+        if isinstance(entry, Described):
+            names += [entry.meta.id, *entry.meta.aliases]
+            entry = replace(entry, meta=entry.meta.model_copy(update={"plugin": plugin}))
+        for key, name in {name.lower(): name for name in names}.items():
+            if key in self._names:
+                raise InputError(
+                    f"Two plugins provide a {self._what} named '{name}': {self._names[key][2]} and {plugin}. "
+                    "Rename one."
+                )
+            self._names[key] = name, entry.name, plugin
+        self._entries[entry.name] = entry
+
+    def __getitem__(self, name: str) -> E:
+        if name not in self:
+            error = unknown(self._what, name, (spelling for spelling, *_ in self._names.values()))
+            raise InputError(" ".join([str(error), *failure_notes(self._failures)]))
+        return self._entries[self._names[name.strip().lower()][1]]
+
+    def __contains__(self, name: str) -> bool:
+        return name.strip().lower() in self._names
+
+    def __iter__(self) -> Iterator[E]:
+        return iter(self._entries.values())
+
+
+def failure_notes(failures: dict[str, str]) -> list[str]:
+    return [f"The plugin {name} failed to load ({why})." for name, why in failures.items()]
+
+
+class Register:
+    """The entries of all installed plugins, and of `plugins`: files, modules or single entries."""
+
+    def __init__(self, plugins: Iterable[object] = ()) -> None:
+        self.failures: dict[str, str] = {}
+        self.versions: dict[str, str] = {}
+        self._manager = pluggy.PluginManager("fairquality")
+        self._manager.add_hookspecs(Hooks)
+        self._owners: dict[str, str] = {}
+        for plugin in loading.installed() + loading.given(plugins):
+            self._load(plugin)
+        self.measures: Shelf[Measure] = self._shelf("measure", "fairquality_measures")
+        self.syntheses: Shelf[Synthesis] = self._shelf("synthesis", "fairquality_syntheses")
+        self.catalogs: Shelf[CatalogFile] = self._shelf("catalog", "fairquality_catalogs")
+        self.formats: Shelf[Format] = self._shelf("report format", "fairquality_formats")
+
+    def _load(self, plugin: loading.Plugin) -> None:
+        self.versions[plugin.name] = plugin.version
+        if plugin.failure:
+            self.failures[plugin.name] = plugin.failure
+            return
+        holder = plugin.holder
+        for implementer in (holder, Defined([holder, *getattr(holder, "__dict__", {}).values()])):
+            key = str(len(self._owners))
+            self._owners[key] = plugin.name
+            try:
+                if not self._manager.is_registered(implementer):
+                    self._manager.register(implementer, key)
+            except pluggy.PluginValidationError as error:
+                self.failures[plugin.name] = loading.described(error)
+
+    def _shelf(self, what: str, hook: str) -> Shelf[Any]:
+        shelf: Shelf[Any] = Shelf(what, self.failures)
+        seen: dict[int, object] = {}  # an entry that one plugin imports from another is one entry
+        # Each implementation is called on its own, since one exception would abort a whole hook call.
+        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
+            plugin = self._owners[implementation.plugin_name]
+            try:
+                entries = list(implementation.function())
+            except Exception as error:
+                self.failures[plugin] = loading.described(error)
+                continue
+            for entry in entries:
+                if id(entry) not in seen:
+                    seen[id(entry)] = entry
+                    shelf.add(entry, plugin)
+        return shelf

@@ -1,0 +1,1 @@
+"""Reports: what an audit file says, for people."""

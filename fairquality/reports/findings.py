@@ -1,0 +1,217 @@
+"""The few things that a reader should know, in words. One disparity is one finding, however many metrics show it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from fairquality.register.entries import Metadata
+from fairquality.reports import wording as w
+from fairquality.results import SEVERITY, Group, Record, Result, Verdict, name_of
+
+_KINDS = ("outcomes", "other", "records", "coverage")
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    headline: str
+    text: str
+    also: str
+    """The other results that show the same thing."""
+    advice: str | None
+    result: Result
+
+
+def findings(record: Record) -> list[Finding]:
+    """All of them, the weightiest first."""
+    topics: dict[tuple[str, str, tuple[str, ...]], list[Result]] = defaultdict(list)
+    for result in record.results:
+        if result.verdict != "not_assessed" and (result.verdict != "info" or _stands_out(result, record)):
+            topics[_topic(result, record.measures[result.measure])].append(result)
+    for results in topics.values():
+        results.sort(key=lambda result: (_weight(result), result.value is None))
+    # An intersection is no news when one of its columns already shows as much.
+    for kind, name, by in [topic for topic in topics if len(topic[2]) > 1]:
+        weight = _weight(topics[kind, name, by][0])
+        single = (topics.get((kind, name, (column,))) for column in by)
+        if host := next((results for results in single if results and _weight(results[0]) <= weight), None):
+            host += topics.pop((kind, name, by))
+    ranked = sorted(topics.items(), key=lambda topic: (_weight(topic[1][0]), _KINDS.index(topic[0][0])))
+    return [_finding(kind, results, record) for (kind, _, _), results in ranked]
+
+
+def _weight(result: Result) -> float:
+    return 1.5 if result.verdict == "info" else SEVERITY.index(result.verdict)
+
+
+def _stands_out(result: Result, record: Record) -> bool:
+    """A result with no limit is a finding if it shows a sizeable gap beyond doubt, or a reversal."""
+    synthesis = record.syntheses.get(result.params.get("synthesis", ""))
+    if result.details.get("reversal"):
+        return True
+    if not (synthesis and result.interval):
+        return False
+    return result.interval[1] < 0.8 if synthesis.better == "higher" else result.interval[0] > 0.05
+
+
+def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
+    if result.verdict == "error":
+        return "other", result.id, ()
+    if meta.needs == "Counts" and meta.characteristic in ("coverage", "balance"):
+        return "coverage", "", result.by
+    if meta.characteristic == "fairness" and result.by:
+        return "outcomes", "", result.by
+    return ("records", "", result.by) if "synthesis" in result.params else ("other", result.id, result.by)
+
+
+def _finding(kind: str, results: list[Result], record: Record) -> Finding:
+    alike = [result for result in results if result.verdict == results[0].verdict]
+    # Lead with a result that can be put in plain words.
+    same_by = [result for result in alike if result.by == alike[0].by]
+    lead = min(
+        same_by,
+        key=lambda r: (
+            not r.details.get("reversal"),
+            r.value is None,
+            not record.measures[r.measure].wording,
+        ),
+    )
+    meta, verdict, by = record.measures[lead.measure], lead.verdict, w.joined(lead.by)
+    others = [result for result in alike if result is not lead]
+    if kind == "other":
+        headline, text = _other(lead, others, meta)
+        return Finding(verdict, headline, text, "", meta.advice if verdict == "fail" else None, lead)
+    if kind == "coverage":
+        headline = {
+            "pass": "Groups by {} are well covered",
+            "fail": "Some groups by {} are thin or absent",
+        }.get(verdict, "Coverage by {} cannot be judged")
+        sentences = [_sizes(lead), lead.summary, _against_limit(lead, meta.title)]
+    else:
+        what = "Outcomes" if kind == "outcomes" else "Records"
+        headline = {
+            "pass": f"No gap in {what.lower()} by {{}} is over its limit",
+            "inconclusive": f"The data cannot show whether {what.lower()} differ too much by {{}}",
+        }.get(verdict, f"{what} differ{' in quality' * (kind == 'records')} by {{}}")
+        sentences = [
+            *_contrast(lead, meta, record),
+            lead.summary,
+            _against_limit(lead, _gap_name(lead, meta)),
+        ]
+    titles = dict.fromkeys(
+        record.measures[r.measure].title.lower() for r in others if r.measure != lead.measure
+    )
+    crossed = dict.fromkeys(f"by {w.joined(r.by)} together" for r in others if r.by != lead.by)
+    also = "; ".join(filter(None, [w.joined(titles, 3), *crossed]))
+    text = " ".join(filter(None, [*sentences, lead.reason]))
+    return Finding(
+        verdict, headline.format(by), text, also, meta.advice if verdict in ("fail", "info") else None, lead
+    )
+
+
+def _other(lead: Result, others: list[Result], meta: Metadata) -> tuple[str, str]:
+    if lead.verdict == "error":
+        return f"The check {lead.id} could not run", lead.reason or ""
+    ending = {"fail": "misses its limit", "pass": "meets its limit"}.get(lead.verdict, "cannot be judged")
+    sign = -1 if meta.better == "lower" else 1
+    results = sorted([lead, *others], key=lambda result: sign * (result.value or 0))
+    parts = [_share(result, meta) for result in results[: 1 if lead.verdict == "pass" else 3]]
+    if len(results) > len(parts):
+        parts.append(f"So too for {w.counted(len(results) - len(parts), 'other')}.")
+    limit = f"The limit is {w.limit_of(lead.limit)}." if lead.limit and lead.value is not None else None
+    return f"{meta.title} {ending}", " ".join(filter(None, [*parts, limit]))
+
+
+def _share(result: Result, meta: Metadata) -> str:
+    a, b, scope = (
+        result.details.get("a"),
+        result.details.get("b"),
+        w.scope_of(result) or result.params.get("rule"),
+    )
+    if result.value is None or result.summary:
+        text = " ".join(filter(None, [result.summary, result.reason])) or "The value is withheld."
+    elif meta.wording and b:
+        text = f"{w.number(a)} of {w.number(b)} records {meta.wording.event} ({w.percent(result.value, 1)})."
+    else:
+        text = f"The value is {w.value_of(result, 3)}" + (
+            f" (A {w.number(a)}, B {w.number(b)})." if b else "."
+        )
+    return f"{scope}: {text}" if scope else text
+
+
+def _sizes(result: Result) -> str | None:
+    shown = sorted((group for group in result.groups if group.n), key=lambda group: group.n or 0)
+    tiny = [name_of(group.key) for group in result.groups if group.n is None]
+    if not shown or len(result.groups) < 2:
+        return None
+    least = f"{w.joined(tiny, 3)}: too few to show" if tiny else f"{name_of(shown[0].key)} has {shown[0].n:,}"
+    return f"{name_of(shown[-1].key)} has {w.counted(shown[-1].n or 0, 'row')}; {least}."
+
+
+def event_of(result: Result, meta: Metadata, record: Record) -> str:
+    """What a group's rate is the share of."""
+    part = result.details.get("worst")
+    if not meta.wording or part:
+        return f"rate ({meta.title.lower()}{f': {part}' if part else ''})"
+    names = ("favourable", "unfavourable")[:: 1 if favourable(record) == "positive" else -1]
+    among, event = (
+        text.replace("{positive}", names[0]).replace("{negative}", names[1])
+        for text in (meta.wording.among, meta.wording.event)
+    )
+    if meta.kind == "rule":
+        return f"share of records that {event}"
+    return f"share of people who {event}" + (f", among those {among}" if among else "")
+
+
+def favourable(record: Record) -> str:
+    return str(record.catalog.resolved.get("data", {}).get("favourable", "positive"))
+
+
+def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
+    groups = [
+        g for g in result.groups if g.value is not None and g.interval and not g.details.get("excluded")
+    ]
+    if len(groups) < 2 or "synthesis" not in result.params:
+        return []
+    low, high = _pair(groups, by_evidence=result.verdict in ("fail", "info"))
+    higher_is = meta.wording.higher_is if meta.wording and not result.details.get("worst") else None
+    higher_is_better = higher_is in ("better", favourable(record))
+    first, second = (low, high) if higher_is_better or not higher_is else (high, low)
+    strata = f" ({w.scope_of(result)})" if result.within or result.column else ""
+    sentences = [
+        f"The {event_of(result, meta, record)}{strata} is {w.rate_of(first)}, against {w.rate_of(second)}."
+    ]
+    clear = low.interval and high.interval and low.interval[1] < high.interval[0]
+    return (
+        [f"{name_of(first.key)} is worse off.", *sentences]
+        if higher_is and clear and result.verdict != "pass"
+        else sentences
+    )
+
+
+def _pair(groups: list[Group], by_evidence: bool) -> tuple[Group, Group]:
+    """The two groups that most surely differ: the extremes are often just the smallest."""
+    by_value = sorted(groups, key=lambda group: group.value or 0)
+    low = min(groups, key=lambda group: (group.interval or (0, 1))[1])
+    high = max(groups, key=lambda group: (group.interval or (0, 1))[0])
+    return (
+        (low, high) if by_evidence and (low.value or 0) < (high.value or 0) else (by_value[0], by_value[-1])
+    )
+
+
+def _gap_name(result: Result, meta: Metadata) -> str:
+    names = {"range": "The widest gap between groups", "ratio": "The lowest rate divided by the highest"}
+    synthesis = result.params.get("synthesis")
+    return names.get(synthesis or "", f"The gap ({synthesis})" if synthesis else meta.title)
+
+
+def _against_limit(result: Result, name: str) -> str | None:
+    if result.details.get("withheld"):
+        return "The size of the gap is withheld, since it would reveal the figures of a very small group."
+    if result.value is None:
+        return None
+    interval = (
+        f" ({w.span(result.interval, lambda bound: w.number(bound, digits=2))})" if result.interval else ""
+    )
+    limit = f"the limit is {w.limit_of(result.limit)}" if result.limit else "no limit is set"
+    subject = name if name.startswith("The ") else f"The score for “{name.lower()}”"
+    return f"{subject} is {w.value_of(result, 2)}{interval}; {limit}."

@@ -1,0 +1,41 @@
+"""The HTML report: one file, with no script and no request."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from fairquality.reports import charts, findings, wording
+from fairquality.reports.report import Report
+from fairquality.results import name_of
+from fairquality.text import printable
+
+
+def _safe_text(value: Any) -> Any:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return "\n".join(map(printable, value.split("\n")))
+    return "" if value is None else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_safe_text,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"w": wording, "charts": charts, "event_of": findings.event_of, "name_of": name_of}
+    return environment
+
+
+def page(report: Report) -> str:
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(report=report, audit=report.audit, grids=charts.grids(report.audit))
+    )

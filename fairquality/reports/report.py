@@ -1,0 +1,176 @@
+"""An audit, ready to render. Every format is a function of this."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from fairquality.errors import listed
+from fairquality.register.entries import Metadata
+from fairquality.reports import wording as w
+from fairquality.reports.findings import Finding, favourable, findings
+from fairquality.reports.withholding import withheld
+from fairquality.results import SEVERITY, Key, Outcome, Record, Result, Verdict, name_of
+
+_FIRST = ("fairness", "coverage", "balance")
+
+
+@dataclass(frozen=True)
+class CheckResults:
+    id: str
+    meta: Metadata
+    synthesis: Metadata | None
+    results: list[Result]
+
+
+class Report:
+    def __init__(self, record: Record) -> None:
+        self.exact = record
+        """With the figures of small groups. Only the audit file should use it."""
+
+    @cached_property
+    def audit(self) -> Record:
+        """With the figures of small groups withheld."""
+        return withheld(self.exact)
+
+    @cached_property
+    def verdicts(self) -> dict[Verdict, int]:
+        counts = Counter(result.verdict for result in self.audit.results)
+        return {verdict: counts[verdict] for verdict in SEVERITY if counts[verdict]}
+
+    @cached_property
+    def all_findings(self) -> list[Finding]:
+        return findings(self.audit)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Up to five problems; good news only to make up three."""
+        problems = sum(finding.verdict != "pass" for finding in self.all_findings)
+        return self.all_findings[: min(5, max(3, problems))]
+
+    @cached_property
+    def conclusion(self) -> str:
+        counts, verdict = self.verdicts, self.audit.verdict
+        judged = sum(counts.get(v, 0) for v in ("fail", "inconclusive", "pass"))
+        of_all = f"of {w.counted(judged, 'result')} with a limit"
+        causes = [f.headline for f in self.all_findings if f.verdict == verdict]
+        because = w.joined((cause[0].lower() + cause[1:] for cause in causes), 3)
+        skipped = (
+            f", and {counts['not_assessed']:,} could not be assessed" if "not_assessed" in counts else ""
+        )
+        match verdict:
+            case "error":
+                return f"The audit is incomplete, so do not rely on it: {because}."
+            case "fail":
+                return f"The data fails on {counts['fail']:,} {of_all}: {because}."
+            case "inconclusive":
+                return (
+                    f"Nothing fails, but {counts['inconclusive']:,} {of_all} cannot be decided on this data."
+                )
+            case "pass":
+                return f"Every result with a limit ({judged:,}) meets it{skipped}."
+        return f"No result was judged against a limit, so this audit neither passes nor fails{skipped}."
+
+    @cached_property
+    def subject(self) -> dict[str, str]:
+        """What data, which decision, and which outcome is favourable."""
+        data, declared = self.audit.data, self.audit.catalog.resolved.get("data", {})
+        size = w.counted(data.rows, "record") + (
+            f" for {data.people:,} people" if data.people != data.rows else ""
+        )
+        facts = {
+            "Data": f"{data.name}, {size}" + (f" where {declared['where']}" if declared.get("where") else "")
+        }
+        if declared.get("sensitive"):
+            facts["Groups"] = "by " + w.joined(declared["sensitive"], 12)
+        for title, outcome in (("Decision", data.prediction), ("True outcome", data.label)):
+            if outcome:
+                facts[title] = _outcome(outcome)
+        if (main := data.prediction or data.label) and not main.classes:
+            facts["Favourable"] = f"a {favourable(self.audit)} result is the good one for the person"
+        return facts
+
+    @cached_property
+    def unassessed(self) -> list[str]:
+        """What the audit cannot speak for, and why."""
+        why: dict[str, dict[str, None]] = defaultdict(dict)
+        for result in self.exact.results:
+            if result.value is None:
+                why[result.reason or ""][self.audit.measures[result.measure].title.lower()] = None
+        lines = [f"{_capital(w.joined(titles, 4))}: {reason}" for reason, titles in why.items()]
+        if undecided := sum(r.verdict == "inconclusive" and r.value is not None for r in self.exact.results):
+            lines.append(
+                f"{_capital(w.counted(undecided, 'result is', 'results are'))} too uncertain to pass or fail."
+            )
+        return lines
+
+    @cached_property
+    def rows_to_collect(self) -> dict[tuple[str, ...], dict[Key, int | None]]:
+        """For each `by`, the rows of each group that the inconclusive checks need. None is a withheld number."""
+        plan: dict[tuple[str, ...], dict[Key, int | None]] = defaultdict(dict)
+        for result in self.audit.results:
+            for need in result.details.get("rows_needed", []) if not result.within else []:
+                key = tuple(need["key"])
+                plan[result.by][key] = max(need.get("rows", 0), plan[result.by].get(key) or 0) or None
+        return {by: dict(sorted(rows.items(), key=lambda row: -(row[1] or 0))) for by, rows in plan.items()}
+
+    @cached_property
+    def collection_plan(self) -> list[tuple[str, str]]:
+        return [
+            (
+                f"By {w.joined(by)}",
+                listed((name_of(key) + (f" ({n:,})" if n else "") for key, n in rows.items()), 20),
+            )
+            for by, rows in sorted(self.rows_to_collect.items(), key=lambda item: len(item[0]))
+        ]
+
+    @property
+    def pictured(self) -> Result | None:
+        """The result that page one draws."""
+        results = [*(finding.result for finding in self.all_findings), *self.audit.results]
+        return next(
+            (r for r in results if "synthesis" in r.params and any(g.interval for g in r.groups)), None
+        )
+
+    @cached_property
+    def next_steps(self) -> list[str]:
+        steps = ["Mend the checks that could not run, and audit again."] * ("error" in self.verdicts)
+        steps += dict.fromkeys(finding.advice for finding in self.findings if finding.advice)
+        for by, rows in sorted(self.rows_to_collect.items(), key=lambda item: len(item[0]))[:1]:
+            groups = (f"{name_of(key)} ({count:,})" if count else name_of(key) for key, count in rows.items())
+            steps.append(
+                f"To settle the open results by {w.joined(by)}, collect more rows of {listed(groups, 4)}."
+            )
+        if "not_assessed" in self.verdicts:
+            steps.append("Supply what the checks that were not assessed need, if they matter to you.")
+        return steps or [
+            "Check that the limits suit this use, and audit again when the data or the decisions change."
+        ]
+
+    @cached_property
+    def sections(self) -> dict[str, list[CheckResults]]:
+        """The results by characteristic and check."""
+        checks: dict[str, CheckResults] = {}
+        for result in self.audit.results:
+            synthesis = self.audit.syntheses.get(result.params.get("synthesis", ""))
+            meta = self.audit.measures[result.measure]
+            checks.setdefault(result.id, CheckResults(result.id, meta, synthesis, [])).results.append(result)
+        sections: dict[str, list[CheckResults]] = {name: [] for name in _FIRST}
+        for check in checks.values():
+            sections.setdefault(check.meta.characteristic, []).append(check)
+        return {name: checks for name, checks in sections.items() if checks}
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _outcome(outcome: Outcome) -> str:
+    if not (outcome.positive and outcome.negative):
+        return f"{outcome.definition}, with the classes {w.joined(outcome.classes, 8)}"
+    sides = (
+        f"{name} for {side.rows:,}" + (f" ({listed(side.values, 5)})" if side.values else "")
+        for name, side in (("positive", outcome.positive), ("negative", outcome.negative))
+    )
+    return f"{outcome.definition}: {', '.join(sides)}" + (
+        f", unknown for {outcome.left_out:,}" * bool(outcome.left_out)
+    )

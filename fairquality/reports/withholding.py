@@ -1,0 +1,70 @@
+"""Takes the figures of small groups out of an audit, before any report sees it."""
+
+from typing import Any
+
+from fairquality.results import Group, Key, Record, Result, Rows
+
+
+def withheld(record: Record) -> Record:
+    return record.model_copy(update={"results": tuple(_result(result, record) for result in record.results)})
+
+
+def _result(result: Result, record: Record) -> Result:
+    def is_small(people: int | None) -> bool:
+        return 0 < (people or 0) < record.suppress_below
+
+    small = {group.key for group in result.groups if is_small(group.n if group.size is None else group.size)}
+    # A stratum is a group too.
+    if result.within and is_small(result.rows.used + result.rows.left_out):
+        hidden = _hidden(result, [_blank(group) for group in result.groups], {})
+        return hidden.model_copy(update={"rows": Rows(used=0, left_out=0)})
+    if not small:
+        return result
+    groups = [_blank(group) if group.key in small else group for group in result.groups]
+    details = _scrubbed(
+        {key: item for key, item in result.details.items() if key not in ("parts", "range")}, small
+    )
+    if result.value is not None and _gives_away(result, small, record):
+        return _hidden(result, [g if g.key in small else _without(g, "ratio") for g in groups], details)
+    return result.model_copy(update={"groups": tuple(groups), "details": details})
+
+
+def _gives_away(result: Result, small: set[Key], record: Record) -> bool:
+    """Whether a small group's rate could be worked out from the value and the other groups' rates."""
+    if record.measures[result.measure].needs == "Counts":
+        return False
+    rates = {g.key: g.value for g in result.groups if g.value is not None and not g.details.get("excluded")}
+    shown = [rate for key, rate in rates.items() if key not in small]
+    hidden = [rate for key, rate in rates.items() if key in small]
+    synthesis = record.syntheses.get(result.params.get("synthesis", ""))
+    if hidden and shown and synthesis and synthesis.extremes_only:
+        return min(hidden) < min(shown) or max(hidden) > max(shown)
+    return bool(hidden)
+
+
+def _hidden(result: Result, groups: list[Group], details: dict[str, Any]) -> Result:
+    kept = {key: item for key, item in details.items() if not isinstance(item, int | float)}
+    blank = dict.fromkeys(["value", "interval", "by_chance", "summary"])
+    return result.model_copy(update={**blank, "groups": tuple(groups), "details": {**kept, "withheld": True}})
+
+
+def _blank(group: Group) -> Group:
+    excluded = {"excluded": True} if group.details.get("excluded") else {}
+    return Group(key=group.key, n=None, details={"withheld": True, **excluded})
+
+
+def _without(group: Group, detail: str) -> Group:
+    return group.model_copy(update={"details": {k: v for k, v in group.details.items() if k != detail}})
+
+
+def _scrubbed(item: Any, small: set[Key]) -> Any:
+    """In details, a mapping whose `key` or `groups` names a small group loses its figures."""
+    if isinstance(item, list):
+        return [_scrubbed(part, small) for part in item]
+    if not isinstance(item, dict):
+        return item
+    groups = item.get("groups")
+    named = [item.get("key"), *(groups if isinstance(groups, list) else [])]
+    if any(isinstance(key, list) and tuple(map(str, key)) in small for key in named):
+        return {name: item[name] for name in ("key", "groups") if name in item}
+    return {name: _scrubbed(part, small) for name, part in item.items()}

@@ -1,0 +1,161 @@
+"""Numbers, limits and scopes in words, the same in every format."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fairquality.errors import listed
+from fairquality.results import Group, Interval, Limit, Result, Verdict, name_of
+
+VERDICTS: dict[Verdict, str] = {
+    "error": "Error",
+    "fail": "Fail",
+    "inconclusive": "Inconclusive",
+    "pass": "Pass",
+    "info": "No limit",
+    "not_assessed": "Not assessed",
+}
+MARKS: dict[Verdict, str] = {
+    "error": "!",
+    "fail": "✕",
+    "inconclusive": "?",
+    "pass": "✓",
+    "info": "·",
+    "not_assessed": "–",
+}
+
+
+def number(value: float | None, unlike: Iterable[float | None] = (), digits: int = 4) -> str:
+    """Rounded, but never into 1 or a limit that it is not."""
+    if value is None:
+        return "undefined"
+    if isinstance(value, int) or abs(value) >= 10**digits:
+        return f"{round(value):,}" if abs(value) < 10**15 else f"about 1e{len(str(round(abs(value)))) - 1}"
+    others = [
+        other for other in (1, *unlike) if other is not None and abs(other - value) > 1e-10 * abs(other)
+    ]
+    texts = (f"{value:.{places}g}" for places in range(digits, 13))
+    return next((text for text in texts if float(text) not in others), repr(value))
+
+
+def percent(share: float | None, places: int = 0) -> str:
+    """Never 0% or 100% for what is not."""
+    if share is None:
+        return "undefined"
+    texts = (f"{100 * share:.{more}f}" for more in range(places, 9))
+    return (
+        next((text for text in texts if share in (0, 1) or float(text) not in (0, 100)), f"{100 * share:g}")
+        + "%"
+    )
+
+
+def span(interval: Interval | None, show: Any = number) -> str:
+    return f"{show(interval[0])} to {show(interval[1])}" if interval else ""
+
+
+def value_of(result: Result, digits: int = 4) -> str:
+    if result.details.get("withheld"):
+        return "withheld"
+    return number(result.value, (result.limit.min, result.limit.max) if result.limit else (), digits)
+
+
+def limit_of(limit: Limit | None) -> str:
+    bounds = (("at least", limit.min), ("at most", limit.max)) if limit else ()
+    return " and ".join(f"{words} {bound:.12g}" for words, bound in bounds if bound is not None)
+
+
+def scope_of(result: Result) -> str:
+    """Such as "age, by race and sex, where dept is A"."""
+    strata = (
+        f"adjusted for {c}" if value == "*" else f"where {c} is {value}"
+        for c, value in (result.within or {}).items()
+    )
+    by = f"by {joined(result.by)}" if result.by else None
+    return ", ".join(filter(None, [result.column, by, *strata]))
+
+
+def joined(words: Iterable[str], most: int = 5) -> str:
+    words = list(words)
+    if len(words) > most:
+        return listed(words, most)
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def rate_of(group: Group) -> str:
+    """Such as "42% for F (21 of 50; 28% to 57%)"."""
+    return f"{percent(group.value)} for {name_of(group.key)} ({_size_of(group)}; {span(group.interval, percent)})"
+
+
+def _size_of(group: Group) -> str:
+    return counted(group.n or 0, "row") if group.count is None else f"{group.count:,} of {group.n:,}"
+
+
+def figures_of(group: Group, show: Any) -> str:
+    more = {name: item for name, item in group.details.items() if name != "excluded"}
+    extras = (
+        f"{name.replace('_', ' ')} {number(item, digits=2) if isinstance(item, float) else detail(item)}"
+        for name, item in more.items()
+    )
+    excluded = "not compared" * ("excluded" in group.details)
+    return " · ".join(filter(None, [_size_of(group), span(group.interval, show), *extras, excluded]))
+
+
+def columns_of(results: list[Result]) -> dict[str, list[str]]:
+    """The columns of a table of results, without those that none of them fills."""
+
+    def cells(result: Result) -> dict[str, str]:
+        ran = bool(result.rows.used or result.rows.left_out)
+        return {
+            "Value": value_of(result) if result.verdict not in ("not_assessed", "error") else "",
+            "95% interval": span(result.interval),
+            "By chance": "" if result.by_chance is None else number(result.by_chance, digits=2),
+            **{name.upper(): detail(result.details[name]) if name in result.details else "" for name in "ab"},
+            "Rows used": f"{result.rows.used:,}" * ran,
+            "Left out": f"{result.rows.left_out:,}" * ran,
+        }
+
+    rows = list(map(cells, results))
+    return {name: [row[name] for row in rows] for name in rows[0] if any(row[name] for row in rows)}
+
+
+def remarks_of(result: Result) -> str:
+    """The reason, the measure's own sentence, and the details that no chart or column shows."""
+    shown = ("a", "b", "withheld", "rows_needed", "reversal")
+    details = detail(
+        {name: item for name, item in result.details.items() if name not in shown and item != []}
+    )
+    return " ".join(
+        filter(None, [result.reason, result.summary, details and f"{details[0].upper()}{details[1:]}."])
+    )
+
+
+def merged(groups: dict[str, tuple[str, ...]]) -> str:
+    return listed((f"{name} ({listed(map(repr, spellings), 5)})" for name, spellings in groups.items()), 20)
+
+
+def versions(plugins: dict[str, str]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in plugins.items())
+
+
+def detail(item: Any) -> str:
+    """Any JSON value, briefly."""
+    if isinstance(item, dict):
+        return "; ".join(f"{name.replace('_', ' ')}: {detail(part)}" for name, part in item.items())
+    if isinstance(item, list):
+        parts = (
+            name_of(map(str, p))
+            if isinstance(p, list)
+            else f"({detail(p)})"
+            if isinstance(p, dict)
+            else detail(p)
+            for p in item
+        )
+        return listed(parts, 12) or "none"
+    if isinstance(item, bool):
+        return "yes" if item else "no"
+    if isinstance(item, str):
+        return item if any(map(str.isalnum, item)) else repr(item)
+    return number(item)

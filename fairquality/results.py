@@ -1,0 +1,117 @@
+"""The audit file. Its JSON Schema is made from these models, and every report is made from them alone."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from pydantic import Field
+
+from fairquality.register.entries import Metadata
+from fairquality.validation import Model
+
+Verdict = Literal["error", "fail", "inconclusive", "pass", "info", "not_assessed"]
+Interval = tuple[float, float]
+Key = tuple[str, ...]
+SEVERITY: tuple[Verdict, ...] = ("error", "fail", "inconclusive", "pass", "info", "not_assessed")
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=SEVERITY.index, default="not_assessed")
+
+
+def name_of(key: Iterable[str]) -> str:
+    return " / ".join(key)
+
+
+class Limit(Model):
+    min: float | None = None
+    max: float | None = None
+    judge: Literal["interval", "value"] = "value"
+    source: str | None = None
+
+
+class Group(Model):
+    key: Key
+    n: int | None = Field(description="The rate's denominator, or the group's size.")
+    value: float | None = None
+    interval: Interval | None = None
+    count: int | None = Field(None, description="The rate's numerator.")
+    size: int | None = Field(None, description="The people in the group.")
+    details: dict[str, Any] = {}
+
+
+class Rows(Model):
+    used: int
+    left_out: int
+
+
+class Result(Model):
+    id: str
+    measure: str
+    by: tuple[str, ...] = ()
+    column: str | None = None
+    within: dict[str, str] | None = None
+    params: dict[str, Any] = {}
+    value: float | None = None
+    interval: Interval | None = None
+    by_chance: float | None = None
+    verdict: Verdict
+    reason: str | None = None
+    summary: str | None = Field(None, description="The measure's own sentence about the value.")
+    limit: Limit | None = None
+    rows: Rows
+    groups: tuple[Group, ...] = ()
+    details: dict[str, Any] = {}
+
+
+class Side(Model):
+    rows: int
+    values: tuple[str, ...] = ()
+
+
+class Outcome(Model):
+    """What counted as positive and as negative, or the classes."""
+
+    definition: str
+    positive: Side | None = None
+    negative: Side | None = None
+    classes: tuple[str, ...] = ()
+    left_out: int = 0
+
+
+class About(Model):
+    """The table that was audited."""
+
+    name: str
+    rows: int = Field(description="Records after `where`.")
+    people: int = Field(description="What the records stand for, when a `count` column is given.")
+    columns: tuple[str, ...]
+    fingerprint: str
+    read: dict[str, Any] = Field({}, description="How the file was read.")
+    label: Outcome | None = None
+    prediction: Outcome | None = None
+    merged: dict[str, dict[str, tuple[str, ...]]] = Field({}, description="Spellings by column and group.")
+    notes: tuple[str, ...] = ()
+
+
+class CatalogRecord(Model):
+    names: tuple[str, ...]
+    sha256: str
+    resolved: dict[str, Any]
+    optional: tuple[str, ...] = Field((), description="The ids of the checks from built-in catalogs.")
+
+
+class Record(Model):
+    """One audit."""
+
+    format: Literal[1]
+    verdict: Verdict
+    title: str
+    created: str
+    seconds: float
+    suppress_below: int
+    data: About
+    catalog: CatalogRecord
+    plugins: dict[str, str] = Field(description="Versions, by name.")
+    measures: dict[str, Metadata]
+    syntheses: dict[str, Metadata]
+    results: tuple[Result, ...]

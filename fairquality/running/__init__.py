@@ -1,0 +1,1 @@
+"""Running an audit: from checks to results."""

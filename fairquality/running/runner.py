@@ -1,0 +1,92 @@
+"""One audit, from a table and a resolved catalog to its record."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+from fairquality.catalog.resolve import Resolved
+from fairquality.engines.polars_engine import PolarsEngine
+from fairquality.needs.table import Table
+from fairquality.query import plan
+from fairquality.query.dataset import Dataset
+from fairquality.reading.opening import opened
+from fairquality.register.register import Register, failure_notes
+from fairquality.results import About, CatalogRecord, Record, Result, worst
+from fairquality.running import survey
+from fairquality.running.checks import Prepared, prepare
+from fairquality.running.evaluation import evaluate
+
+Progress = Callable[[int, int], None]
+"""Is told the checks done, and the checks in all."""
+
+
+def run_audit(
+    source: Any, name: str | None, resolved: Resolved, register: Register, progress: Progress
+) -> Record:
+    started, catalog = time.perf_counter(), resolved.catalog
+    checks = [prepare(check, resolved, register) for check in catalog.checks]
+    progress(0, len(checks))
+    with opened(source, catalog.data.read) as opened_source:
+        opened_source.name = name or opened_source.name
+        table = Table(Dataset(PolarsEngine(opened_source), catalog.data, resolved.places))
+        about, results = plan.run(_measure(table, checks, resolved, progress))
+    content = catalog.model_dump(mode="json", exclude_unset=True)
+    verdict = worst(result.verdict for result in results)
+    return Record(
+        format=1,
+        verdict="info" if verdict == "not_assessed" else verdict,
+        title=catalog.title or f"Audit of {about.name}",
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        seconds=round(time.perf_counter() - started, 3),
+        suppress_below=catalog.suppress_below,
+        data=about.model_copy(update={"notes": (*about.notes, *failure_notes(register.failures))}),
+        catalog=CatalogRecord(
+            names=tuple(resolved.names),
+            sha256=hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest(),
+            resolved=content,
+            optional=tuple(sorted(resolved.optional)),
+        ),
+        plugins=register.versions,
+        measures={check.measure.name: check.measure.meta for check in checks},
+        syntheses={check.gap.synthesis.name: check.gap.synthesis.meta for check in checks if check.gap},
+        results=tuple(results),
+    )
+
+
+async def _measure(
+    table: Table, checks: list[Prepared], resolved: Resolved, progress: Progress
+) -> tuple[About, list[Result]]:
+    dataset, engine, done = table.dataset, table.dataset.engine, 0
+    notes = survey.Notes(dataset)
+
+    async def counted(check: Prepared) -> list[Result]:
+        nonlocal done
+        results = await evaluate(check, table)
+        progress(done := done + 1, len(checks))
+        return results
+
+    outcomes = (
+        survey.outcome(table, role, resolved.places.get(("data", role))) for role in ("label", "prediction")
+    )
+    # The notes start last, when the checks have said which columns they read, and so share their scan.
+    found: list[Any] = await plan.together(
+        [survey.size(dataset), *outcomes, *map(counted, checks), notes.update()]
+    )
+    (rows, people), label, prediction, *results, _ = found
+    await notes.update()
+    about = About(
+        name=engine.name,
+        rows=rows,
+        people=people,
+        columns=dataset.view.columns,
+        fingerprint=engine.fingerprint(),
+        read=engine.how | ({"columns": dataset.view.spellings} if dataset.view.spellings else {}),
+        label=label,
+        prediction=prediction,
+        merged={column: grouping.merged for column, grouping in table.groupings.items() if grouping.merged},
+        notes=tuple(filter(None, notes.found.values())),
+    )
+    return about, [result for of_check in results for result in of_check]

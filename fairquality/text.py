@@ -1,0 +1,42 @@
+"""When two spellings are one value, and how bytes become text."""
+
+import re
+import unicodedata
+
+TRUE = ("1", "true", "yes")
+FALSE = ("0", "false", "no")
+LIKELY_MISSING = (
+    *("?", "-", "--", ".", "NA", "N/A", "n/a", "na", "n.a.", "#N/A", "<NA>", "\\N"),
+    *("null", "NULL", "Null", "None", "none", "NaT", "unknown", "Unknown", "UNKNOWN", "missing", "Missing"),
+)
+_PADDED_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+|(\.\d*[1-9])0+)")
+
+
+def tidy(text: str) -> str:
+    """A value without outer spaces, in one Unicode form, and with 1.0 written as 1."""
+    text = unicodedata.normalize("NFC", text.strip())
+    number = _PADDED_NUMBER.fullmatch(text)
+    return number[1] + (number[2] or "") if number else text
+
+
+def fold(text: str) -> str:
+    """What all spellings of one group or outcome have in common."""
+    return tidy(text).lower()
+
+
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*", text, re.ASCII))
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that it cannot drive a terminal or reorder a line."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda c: ascii(c[0])[1:-1], text)
+
+
+def encoding_of(sample: bytes) -> str:
+    import chardet
+
+    candidates = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+    return (
+        chardet.detect(sample, include_encodings=candidates, max_bytes=len(sample) + 1)["encoding"] or "utf-8"
+    )

@@ -15,9 +15,10 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
         from importlib import import_module
+        from importlib.util import find_spec
 
-        if name.startswith("_") and name != "__all__":
-            raise AttributeError(name)
+        if name != "__all__" and (name.startswith("_") or find_spec(f"fairquality.{name}")):
+            raise AttributeError(name)  # `from fairquality import limits` asks here before it imports
         public = import_module("fairquality.public")
         if name not in (*public.__all__, "__all__"):
             raise AttributeError(f"module 'fairquality' has no attribute '{name}'")

@@ -16,7 +16,7 @@ from fairquality.files import refuse_inputs, write_whole
 from fairquality.register.entries import Format
 from fairquality.register.register import Register
 from fairquality.reports.report import Report
-from fairquality.results import Record
+from fairquality.results import Record, Result
 from fairquality.text import is_number
 from fairquality.validation import validate
 
@@ -45,13 +45,9 @@ class Audit(Record):
             except (ValueError, RecursionError):
                 content = None
             if not isinstance(content, dict) or not isinstance(content.get("format"), int):
-                raise InputError(
-                    "This is not an audit file. Make one with `fairquality audit DATA -o audit.json`."
-                )
+                raise InputError("This is not an audit file. Make one with `fairquality audit DATA -o audit.json`.")
             if content["format"] > 1:
-                raise InputError(
-                    f"It has format {content['format']}, which needs a later release of fairquality."
-                )
+                raise InputError(f"It has format {content['format']}, which needs a later release of fairquality.")
             audit = validate(cls, content)
         audit._inputs = (Path(path).absolute(),)
         return audit
@@ -70,13 +66,9 @@ class Audit(Record):
         """A row for each result."""
         import pandas as pd
 
-        def row(result: Any) -> dict[str, Any]:
+        def row(result: Result) -> dict[str, Any]:
             low, high = result.interval or (None, None)
-            limit = (
-                result.limit.model_dump(include={"min", "max"})
-                if result.limit
-                else {"min": None, "max": None}
-            )
+            limit = result.limit.model_dump(include={"min", "max"}) if result.limit else {"min": None, "max": None}
             main = result.model_dump(exclude={"groups", "details", "interval", "limit", "rows", "summary"})
             return main | {"low": low, "high": high, **limit, **dict(result.rows)}
 
@@ -84,9 +76,7 @@ class Audit(Record):
 
     def _repr_html_(self) -> str:
         page = escape(str(self.render("html")))
-        return (
-            f'<iframe sandbox srcdoc="{page}" title="Audit" style="width:100%;height:44em;border:0"></iframe>'
-        )
+        return f'<iframe sandbox srcdoc="{page}" title="Audit" style="width:100%;height:44em;border:0"></iframe>'
 
     def __repr__(self) -> str:
         return f"<Audit of {self.data.name}: {self.verdict}, {len(self.results)} results>"

@@ -23,9 +23,7 @@ def _table() -> pl.DataFrame:
         "site": random.choice(["x", "y"], 300),
         "amount": np.where(random.random(300) < 0.1, np.nan, random.normal(50, 10, 300).round(1)),
     }
-    return pl.DataFrame(
-        columns | {"score": score, "prediction": score > 0.5, "label": random.random(300) < score}
-    )
+    return pl.DataFrame(columns | {"score": score, "prediction": score > 0.5, "label": random.random(300) < score})
 
 
 def check_measure(
@@ -65,14 +63,10 @@ def check_measure(
                 else meta.range
             )
             if result.value is not None:
-                inside = (low is None or low - 1e-9 <= result.value) and (
-                    high is None or result.value <= high + 1e-9
-                )
+                inside = (low is None or low - 1e-9 <= result.value) and (high is None or result.value <= high + 1e-9)
                 _require(inside, f"on {what}, the value {result.value} is outside its range")
                 low, high = result.interval or (result.value, result.value)
-                _require(
-                    low - 1e-9 <= result.value <= high + 1e-9, f"on {what}, the value is outside its interval"
-                )
+                _require(low - 1e-9 <= result.value <= high + 1e-9, f"on {what}, the value is outside its interval")
         return results
 
     results = run(frame, "the table")
@@ -80,9 +74,7 @@ def check_measure(
     for before, after in zip(
         results, run(frame.sample(fraction=1, shuffle=True, seed=1), "shuffled rows"), strict=True
     ):
-        same = before.value == after.value or math.isclose(
-            before.value or 0, after.value or math.inf, abs_tol=1e-9
-        )
+        same = before.value == after.value or math.isclose(before.value or 0, after.value or math.inf, abs_tol=1e-9)
         _require(same, "its value depends on the order of the rows")
     groups = list(data.get("sensitive", ()))
     run(frame.with_columns(pl.col(groups).first()), "one group")

@@ -33,9 +33,7 @@ class Value:
         """The standards' A / B, or 1 − A / B."""
         details = {"a": a, "b": b, **more.pop("details", {})}
         if not b:
-            return cls(
-                None, reason="There is nothing to assess (B is 0).", details=details, rows=more.get("rows")
-            )
+            return cls(None, reason="There is nothing to assess (B is 0).", details=details, rows=more.get("rows"))
         return cls((b - a) / b if complement else a / b, details=details, **more)
 
 

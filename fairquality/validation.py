@@ -33,9 +33,7 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(_texts, json_schema_input_typ
 Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
-def validate(
-    model: type[M], raw: Mapping[str, Any], place: Callable[[Location], str | None] = lambda _: None
-) -> M:
+def validate(model: type[M], raw: Mapping[str, Any], place: Callable[[Location], str | None] = lambda _: None) -> M:
     """Validate, and turn pydantic's first complaint into one sentence, placed by `place`."""
     try:
         return model.model_validate(raw)
@@ -47,9 +45,7 @@ def validate(
             raise unknown("key", str(path[-1]), _keys_at(model, path[:-1]))
         name = ".".join(part for part in path if isinstance(part, str) and "[" not in part)
         message = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
-        message = message.split(" or instance of")[0].replace(
-            "a valid dictionary", "a mapping of keys to values"
-        )
+        message = message.split(" or instance of")[0].replace("a valid dictionary", "a mapping of keys to values")
         raise InputError(f"{name}: {message}" if name else message)
 
 

@@ -94,8 +94,9 @@ class _Builder:
 
     def mapping(self, path: Location) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
+        key: Any
         for key in self.children():
-            if not isinstance(key, yaml.ScalarEvent):
+            if not hasattr(key, "value"):
                 raise self.error(key, "a key should be plain text")
             if key.value in mapping:
                 raise self.error(key, f"the key '{key.value}' is repeated")

@@ -45,9 +45,7 @@ Bound = Annotated[float | date, Field(union_mode="left_to_right")]
 class Declaration(Model):
     """What is expected of one column."""
 
-    type: Annotated[Literal["integer", "number", "text", "category", "date", "boolean"], Lowered] | None = (
-        None
-    )
+    type: Annotated[Literal["integer", "number", "text", "category", "date", "boolean"], Lowered] | None = None
     values: Texts = ()
     bins: tuple[float, ...] = Field((), description="Edges: [25, 46] gives <25, 25 to <46 and >=46.")
     min: Bound | None = None
@@ -67,13 +65,10 @@ class Declaration(Model):
         if list(self.bins) != sorted(set(self.bins)):
             raise ValueError("bins should rise from first to last")
         if len({value if self.exact else fold(value) for value in self.values}) < len(self.values):
-            raise ValueError(
-                "values lists one value twice (add `exact: true` if the spellings differ on purpose)"
-            )
-        if self.min is not None and self.max is not None:
-            low: Any = self.min
-            if type(low) is not type(self.max) or low > self.max:
-                raise ValueError("min should be of the same type as max, and not above it")
+            raise ValueError("values lists one value twice (add `exact: true` if the spellings differ on purpose)")
+        bounds: list[Any] = [self.min, self.max]
+        if None not in bounds and (type(self.min) is not type(self.max) or bounds[0] > bounds[1]):
+            raise ValueError("min should be of the same type as max, and not above it")
         return self
 
 

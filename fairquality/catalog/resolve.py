@@ -53,9 +53,7 @@ class Resolved:
         document = read_document(path, f"the {name} catalog" if built_in else None)
         self._add_document(document, path.parent, (*parents, path.resolve()), built_in)
 
-    def _add_document(
-        self, document: Document, folder: Path, parents: tuple[Path, ...], built_in: bool
-    ) -> None:
+    def _add_document(self, document: Document, folder: Path, parents: tuple[Path, ...], built_in: bool) -> None:
         if not isinstance(document.content, dict):
             raise InputError(f"{document.name} is not a catalog: it should hold keys such as `checks`.")
         catalog = validate(Catalog, _without_empty_sections(document.content), document.place)
@@ -107,9 +105,7 @@ class Resolved:
         return name
 
 
-def resolve(
-    sources: Sequence[CatalogLike], options: Mapping[str, Any], built_ins: Mapping[str, Path]
-) -> Resolved:
+def resolve(sources: Sequence[CatalogLike], options: Mapping[str, Any], built_ins: Mapping[str, Path]) -> Resolved:
     """Merge the catalogs in order. `options` override their `data` section."""
     resolved = Resolved(built_ins)
     for source in [*sources, {"data": dict(options)}]:

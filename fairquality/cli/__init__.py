@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import gc
 import io
+import os
 import signal
 import sys
 from typing import Annotated
@@ -36,6 +38,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Start-up makes many objects that live to the end, and no matrix here is worth a thread pool.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Unwinding removes temporary copies of the data.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     app = typer.Typer(
@@ -61,3 +66,5 @@ def main() -> None:
             err=True,
         )
         sys.exit(CANNOT_RUN)
+    finally:
+        gc.freeze()  # spares the collections at exit

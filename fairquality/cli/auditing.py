@@ -10,7 +10,7 @@ from typer import Argument, Option
 import fairquality as fq
 from fairquality.cli.options import Data, Outputs, Plugins, progress_bar, with_read_options
 from fairquality.errors import InputError
-from fairquality.files import refuse_inputs
+from fairquality.files import refuse_inputs, write_whole
 from fairquality.text import printable
 
 STATUS = {"error": 2, "fail": 1, "inconclusive": 3}
@@ -19,7 +19,10 @@ Outcome = Annotated[
 ]
 
 
-def demo(output: Outputs = None) -> None:
+def demo(
+    output: Outputs = None,
+    save_table: Annotated[Path | None, Option(metavar="FILE.csv", help="Also write the table.")] = None,
+) -> None:
     """Audit a built-in synthetic hiring table that has faults planted in it."""
     from fairquality import demo as hiring
 
@@ -27,6 +30,8 @@ def demo(output: Outputs = None) -> None:
     check_outputs(outputs, register, [])
     result = fq.audit(hiring.table(), hiring.CATALOG, name="a synthetic hiring table", plugins=register)
     _deliver(result, outputs)
+    if save_table:
+        write_whole(save_table, hiring.table().fill_nan(None).write_csv())
     typer.echo(
         "\nNow try your own data:\n  fairquality audit data.csv -s sex --prediction 'score >= 0.5' -o report.html"
     )
@@ -49,9 +54,7 @@ def audit(
         str | None, Option(metavar="positive|negative", help="Which outcome is good for the person.")
     ] = None,
     score: Annotated[str | None, Option(metavar="COLUMN", help="The model's score.")] = None,
-    count: Annotated[
-        str | None, Option(metavar="COLUMN", help="How many people each row stands for.")
-    ] = None,
+    count: Annotated[str | None, Option(metavar="COLUMN", help="How many people each row stands for.")] = None,
     weight: Annotated[str | None, Option(metavar="COLUMN", help="A sampling weight.")] = None,
     where: Annotated[str | None, Option(metavar="CONDITION", help="Audit only these rows.")] = None,
     missing: Annotated[list[str] | None, Option(metavar="CODE", help="A value that means missing.")] = None,

@@ -41,8 +41,7 @@ def measures(
         ]
     if as_json:
         records: list[Any] = [
-            entry.meta.model_dump(mode="json")
-            | {"parameters": entry.parameters.model_json_schema()["properties"]}
+            entry.meta.model_dump(mode="json") | {"parameters": entry.parameters.model_json_schema()["properties"]}
             for entry in entries
         ]
         typer.echo(json.dumps(records[0] if name else records, indent=1, ensure_ascii=False))
@@ -54,9 +53,7 @@ def measures(
             text = meta.title if meta.id == meta.name else f"{meta.id}  {meta.title}"
             heading = "syntheses" if meta.kind == "synthesis" else meta.characteristic
             shelves.setdefault(heading, []).append(wrapped(text, f"  {meta.name:<30} "))
-        typer.echo(
-            "\n".join(line for heading, lines in shelves.items() for line in (wrapped(heading), *lines))
-        )
+        typer.echo("\n".join(line for heading, lines in shelves.items() for line in (wrapped(heading), *lines)))
 
 
 def catalogs(name: Name = None, plugin: Plugins = None) -> None:

@@ -10,35 +10,23 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-Data = Annotated[
-    str, Argument(metavar="DATA", help="A file, a folder of Parquet files, or - for standard input.")
-]
+Data = Annotated[str, Argument(metavar="DATA", help="A file, a folder of Parquet files, or - for standard input.")]
 Outputs = Annotated[
     list[Path] | None, Option("-o", "--output", metavar="FILE", help="A report; its ending picks the format.")
 ]
-Plugins = Annotated[
-    list[Path] | None, Option("--plugin", metavar="FILE.py", help="A file of your own measures.")
-]
+Plugins = Annotated[list[Path] | None, Option("--plugin", metavar="FILE.py", help="A file of your own measures.")]
 
 
 def _read_options(
-    header_row: Annotated[
-        int | None, Option(metavar="N", help="The row of the column names, from 1.")
-    ] = None,
+    header_row: Annotated[int | None, Option(metavar="N", help="The row of the column names, from 1.")] = None,
     first_row: Annotated[int | None, Option(metavar="N", help="The row of the first record.")] = None,
-    footer_rows: Annotated[
-        int | None, Option(metavar="N", help="Rows at the end that are not records.")
-    ] = None,
-    names: Annotated[
-        str | None, Option(metavar="A,B", help="Column names, for a file with no header.")
-    ] = None,
+    footer_rows: Annotated[int | None, Option(metavar="N", help="Rows at the end that are not records.")] = None,
+    names: Annotated[str | None, Option(metavar="A,B", help="Column names, for a file with no header.")] = None,
     separator: Annotated[str | None, Option(metavar="CHAR", help="One character, or tab or space.")] = None,
     decimal: Annotated[str | None, Option(metavar="CHAR", help="The decimal mark.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1252.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
-    day_first: Annotated[
-        bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
-    ] = None,
+    day_first: Annotated[bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
 ) -> None:
     """The keys of a catalog's `read` section."""
 

@@ -72,9 +72,7 @@ def _number(wanted: Cell, value: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 def _parsed(text: pl.Expr, decimal: str | None) -> pl.Expr:
     def plain(text: pl.Expr) -> pl.Expr:
         if decimal == ",":
-            text = pl.when(~text.str.contains(".", literal=True)).then(
-                text.str.replace(",", ".", literal=True)
-            )
+            text = pl.when(~text.str.contains(".", literal=True)).then(text.str.replace(",", ".", literal=True))
         return text.cast(pl.Float64, strict=False)
 
     # Patterns run only on the few cells that the plain reading leaves.
@@ -91,8 +89,7 @@ def _date(wanted: Cell, value: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     if not dtype.is_temporal():
         text = _text(value, dtype).str.strip_chars()
         shaped = {
-            form: pl.when(text.str.contains(f"^{spelling.date_pattern(form)}$")).then(text)
-            for form in wanted.formats
+            form: pl.when(text.str.contains(f"^{spelling.date_pattern(form)}$")).then(text) for form in wanted.formats
         }
         value = pl.coalesce(
             cells.str.to_datetime(form, time_unit="us", strict=False).dt.replace_time_zone(None)

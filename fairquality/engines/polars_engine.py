@@ -6,8 +6,8 @@ import polars as pl
 
 from fairquality import limits
 from fairquality.engines.polars_cells import cell
+from fairquality.query.merging import roll_up
 from fairquality.query.model import Answer, Engine, Query, Storage, Sum, TooManyGroups
-from fairquality.query.plan import roll_up
 from fairquality.reading.source import Source
 
 
@@ -26,7 +26,9 @@ class PolarsEngine(Engine):
 
     def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
         plans = [self._aggregated(query).head(limits.GROUPS + 1) for query in queries]
-        frames = pl.collect_all(plans, engine="streaming")
+        # Plans that share a scan queue rows for the slowest of them, without bound.
+        flags = pl.QueryOptFlags(comm_subplan_elim=self.source.parse_once)
+        frames = pl.collect_all(plans, engine="streaming", optimizations=flags)
         if any(len(frame) > limits.GROUPS for frame in frames):
             raise TooManyGroups
         return [self._finished(query, frame) for query, frame in zip(queries, frames, strict=True)]
@@ -62,9 +64,7 @@ class PolarsEngine(Engine):
 
     def _finished(self, query: Query, frame: pl.DataFrame) -> Answer:
         late = {f"key_{index}": key for index, key in enumerate(query.keys) if self._late(query, key)}
-        answer = frame.with_columns(
-            self._cell(key, name).alias(name) for name, key in late.items()
-        ).get_columns()
+        answer = frame.with_columns(self._cell(key, name).alias(name) for name, key in late.items()).get_columns()
         return roll_up(answer, len(query.keys)) if late else answer
 
 

@@ -51,17 +51,12 @@ class Counts(Need):
             codes[:, index] = places[-1][codes[:, index]]
             domains.append([grouping.names[code] for code in domain])
         impossible = tuple(
-            tuple(
-                v if v is None else frozenset(p[list(v)].tolist()) - {-1}
-                for v, p in zip(rule, places, strict=True)
-            )
+            tuple(v if v is None else frozenset(p[list(v)].tolist()) - {-1} for v, p in zip(rule, places, strict=True))
             for rule in patterns
         )
         inside = (codes >= 0).all(axis=1)
         for rule in impossible:
-            inside &= ~np.all(
-                [np.isin(codes[:, i], list(v)) for i, v in enumerate(rule) if v is not None], axis=0
-            )
+            inside &= ~np.all([np.isin(codes[:, i], list(v)) for i, v in enumerate(rule) if v is not None], axis=0)
         if not inside.any():
             raise Undefined(f"No row has a value of {' and '.join(table.by)} that can be counted.")
         left_out = tally.ungrouped + int(tally.size[~inside].sum())
@@ -85,9 +80,7 @@ class Counts(Need):
                 return prod(map(len, self.domains[depth:]))
             if depth == len(self.domains):
                 return 0
-            return sum(
-                count(depth + 1, _still(rules, depth, code)) for code in range(len(self.domains[depth]))
-            )
+            return sum(count(depth + 1, _still(rules, depth, code)) for code in range(len(self.domains[depth])))
 
         return count(0, self.impossible)
 
@@ -109,9 +102,7 @@ class Counts(Need):
 
     def describe(self, found: Value) -> Value:
         total, order = int(self.n.sum()), np.argsort(self.n, kind="stable")
-        shown = np.sort(
-            order if len(order) <= _LISTED else np.r_[order[: _LISTED // 2], order[-_LISTED // 2 :]]
-        )
+        shown = np.sort(order if len(order) <= _LISTED else np.r_[order[: _LISTED // 2], order[-_LISTED // 2 :]])
         groups = [
             Group(
                 key=self.key(self.codes[index]),
@@ -123,9 +114,7 @@ class Counts(Need):
             for index in shown
         ]
         details = (
-            {**found.details, "groups_not_listed": len(order) - _LISTED}
-            if len(order) > _LISTED
-            else found.details
+            {**found.details, "groups_not_listed": len(order) - _LISTED} if len(order) > _LISTED else found.details
         )
         rows = found.rows or Rows(used=total, left_out=self.left_out)
         return replace(found, rows=rows, groups=found.groups or groups, details=details)
@@ -141,9 +130,7 @@ def _patterns(table: Table, groupings: Sequence[Grouping]) -> list[Pattern]:
         found = {name: grouping.find(name) for name in names}
         for name, code in found.items():
             if code is None and grouping.declared:
-                raise InputError(
-                    f"`impossible` names '{name}', which is not a declared value of '{grouping.column}'."
-                )
+                raise InputError(f"`impossible` names '{name}', which is not a declared value of '{grouping.column}'.")
         return frozenset(code for code in found.values() if code is not None)
 
     return [

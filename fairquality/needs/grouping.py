@@ -48,9 +48,7 @@ class Grouping:
         """Each value's group, or −1 for a cell that fits no bin."""
         values = values.cast(pl.String).fill_null("")
         codes = self.codes | {"": self.missing}
-        return values.replace_strict(
-            list(codes), list(codes.values()), default=-1, return_dtype=pl.Int64
-        ).to_numpy()
+        return values.replace_strict(list(codes), list(codes.values()), default=-1, return_dtype=pl.Int64).to_numpy()
 
     def holds(self, code: int) -> str:
         """SQL for the rows of one group."""
@@ -72,16 +70,10 @@ def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
     declared, sql = dataset.view.declared(column), key_sql(dataset, column)
     if declared.bins:
         edges = [f"{edge:.12g}" for edge in declared.bins]
-        names = [f"<{edges[0]}", *(f"{low} to <{high}" for low, high in pairwise(edges)), f">={edges[-1]}"]
-        return Grouping(
-            column, sql, [*names, MISSING], len(names), {str(code): code for code in range(len(names))}
-        )
+        bands = [f"<{edges[0]}", *(f"{low} to <{high}" for low, high in pairwise(edges)), f">={edges[-1]}"]
+        return Grouping(column, sql, [*bands, MISSING], len(bands), {str(code): code for code in range(len(bands))})
     numeric = dataset.view.kind(column) == "number"
-    commas = (
-        numeric
-        and dataset.engine.storage[column] == "text"
-        and any("," in v for v in dataset.view.peek(column))
-    )
+    commas = numeric and dataset.engine.storage[column] == "text" and any("," in v for v in dataset.view.peek(column))
     commas = commas and dataset.view.decimal(column) == ","
 
     def shown(value: str) -> str:
@@ -106,9 +98,7 @@ def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
         names[key] = tidied.most_common(1)[0][0]
     codes = {value: code for code, key in enumerate(names) for value in spellings.get(key, ())}
     merged = {names[key]: tuple(sorted(spellings[key])) for key in names if len(spellings.get(key, ())) > 1}
-    return Grouping(
-        column, sql, [*names.values(), MISSING], len(declared.values), codes, merged, declared.exact
-    )
+    return Grouping(column, sql, [*names.values(), MISSING], len(declared.values), codes, merged, declared.exact)
 
 
 def looks_like_identifier(sizes: list[int]) -> bool:

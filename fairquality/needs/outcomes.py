@@ -31,7 +31,7 @@ class Crossing:
     def usable(self) -> Floats:
         """The people in each group who have the outcomes."""
         people: Floats = next(iter(self.cubes.values()))[0]
-        return people.sum(axis=tuple(range(people.ndim - 1)))
+        return np.asarray(people.sum(axis=tuple(range(people.ndim - 1))))
 
 
 @dataclass(frozen=True)
@@ -138,9 +138,7 @@ async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
     if "weight" in dataset.roles:
         w = dataset.view.cell("number", dataset.roles["weight"])
         sums = [dataset.people(f"{w} > 0", of) for of in (None, w, f"{w} * {w}")]
-    found: list[Any] = await together(
-        [table.tally_bound(table.by, split, sums), *map(table.grouping, multiclass)]
-    )
+    found: list[Any] = await together([table.tally_bound(table.by, split, sums), *map(table.grouping, multiclass)])
     tally, *groupings = found
     if not groupings:
         truths = [series.cast(pl.Int8).fill_null(-1).to_numpy() for series in tally.split]

@@ -41,7 +41,7 @@ class Need:
 
 @dataclass(frozen=True)
 class Table(Need):
-    serves = ("measure", "rule")
+    serves: ClassVar[tuple[str, ...]] = ("measure", "rule")
 
     dataset: Dataset
     groupings: dict[str, Grouping] = field(default_factory=dict)
@@ -120,9 +120,7 @@ class Table(Need):
     ) -> Tally:
         """People by group and by the values of the `split` expressions, with the sums of the `sums` expressions."""
         bound = [self.dataset.people(of=self.dataset.bind(sql, "number")) for sql in sums]
-        return await self.tally_bound(
-            self.by if by is None else by, list(map(self.dataset.bind, split)), bound
-        )
+        return await self.tally_bound(self.by if by is None else by, list(map(self.dataset.bind, split)), bound)
 
     async def tally_bound(self, by: Sequence[str], split: Sequence[str], sums: Sequence[Sum]) -> Tally:
         # A stratum is a key, not a filter, so that all strata share one query.

@@ -157,9 +157,7 @@ class Binder:
                 return self._rebuilt(node, kind)
             case exp.Case():
                 return self._case(node, kind)
-        [argument, *others] = (
-            node.expressions if isinstance(node, exp.Anonymous) and node.expressions else [node.this]
-        )
+        [argument, *others] = node.expressions if isinstance(node, exp.Anonymous) and node.expressions else [node.this]
         if others or not isinstance(argument, Node):
             raise _refused(node)
         return self._outcome(argument) if _function_name(node) == "OUTCOME" else self.bind(argument, kind)
@@ -236,9 +234,7 @@ class Binder:
         dates = [self.kind(side) == "date" for side in sides]
         if dates[1] and dates[0] != isinstance(node, exp.Sub):
             raise _refused(node)
-        left, right = (
-            self.bind(side, "date" if date else "number") for side, date in zip(sides, dates, strict=True)
-        )
+        left, right = (self.bind(side, "date" if date else "number") for side, date in zip(sides, dates, strict=True))
         if sum(dates) == 1:
             left, right = (
                 b if date else _scaled(exp.Mul, b, DAY) for b, date in zip((left, right), dates, strict=True)
@@ -309,11 +305,7 @@ class Binder:
         text = node.name
         if isinstance(node, exp.Null):
             return exp.Null()
-        if (
-            want in ("number", None if node.is_number else "number")
-            and is_number(text)
-            and math.isfinite(float(text))
-        ):
+        if want in ("number", None if node.is_number else "number") and is_number(text) and math.isfinite(float(text)):
             return _number(float(text))
         if want == "date" and node.is_string:
             try:
@@ -337,9 +329,7 @@ def balanced(connect: Callable[..., Node], parts: Sequence[Node]) -> Node:
     if len(parts) == 1:
         return parts[0]
     half = len(parts) // 2
-    return exp.Paren(
-        this=connect(this=balanced(connect, parts[:half]), expression=balanced(connect, parts[half:]))
-    )
+    return exp.Paren(this=connect(this=balanced(connect, parts[:half]), expression=balanced(connect, parts[half:])))
 
 
 def _branches(node: Node) -> list[Node]:
@@ -354,13 +344,7 @@ def _branches(node: Node) -> list[Node]:
 def _function_name(node: Node) -> str | None:
     if isinstance(node, exp.Cast):
         return None if node.to.expressions else str(node.to.this.name)
-    return (
-        node.name.upper()
-        if isinstance(node, exp.Anonymous)
-        else "DATE"
-        if isinstance(node, exp.Date)
-        else None
-    )
+    return node.name.upper() if isinstance(node, exp.Anonymous) else "DATE" if isinstance(node, exp.Date) else None
 
 
 def _refused(node: Node) -> InputError:
@@ -383,6 +367,4 @@ def _scaled(operator: Callable[..., Node], node: Node, factor: float) -> Node:
 
 
 def _as_number(condition: Node) -> Node:
-    return exp.Cast(
-        this=exp.Cast(this=condition, to=exp.DataType.build("int")), to=exp.DataType.build("double")
-    )
+    return exp.Cast(this=exp.Cast(this=condition, to=exp.DataType.build("int")), to=exp.DataType.build("double"))

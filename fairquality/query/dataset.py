@@ -54,9 +54,7 @@ class Dataset:
         with located(places.get(("data", "impossible"))):
             self.impossible = [{self.view.column(c): v for c, v in rule.items()} for rule in data.impossible]
         with located(places.get(("data", "where"))):
-            self.chosen = (
-                Binder(self.view, loose=True).bind(parse(data.where), "truth").sql() if data.where else None
-            )
+            self.chosen = Binder(self.view, loose=True).bind(parse(data.where), "truth").sql() if data.where else None
         self.read_cells |= dict.fromkeys(engine.cells_in([self.chosen]))
         self.count = self.view.cell("number", self.roles["count"]) if data.count else None
         self.not_empty = self._not_empty()
@@ -84,13 +82,11 @@ class Dataset:
         columns, storage = self.view.columns, self.engine.storage
         if len(columns) == 1 or self.engine.has_empty_records is False:
             return None
-        blank = View(
-            self.engine, Data.model_construct()
-        )  # declared codes are missing values, not empty cells
+        blank = View(self.engine, Data.model_construct())  # declared codes are missing values, not empty cells
         if self.engine.has_empty_records is None:
             for column in sorted(columns, key=lambda column: storage[column] == "text")[:3]:
-                filled = blank.cell("filled", column)
-                if self.engine.rows([filled], f"NOT {filled}", 1)[0].is_empty():
+                gaps = Query(self.engine, (), (Sum(f"NOT {blank.cell('filled', column)}"),), None)
+                if not self.engine.aggregate([gaps])[0][0].item():
                     return None
         return balanced(exp.Or, [exp.column(blank.cell("filled", column)) for column in columns]).sql()
 
@@ -105,7 +101,7 @@ class Dataset:
         binder = Binder(self.view)
         bound = binder.bind(parse(condition), "truth")
         known = binder.known(bound)
-        assessed = both(known and known.sql(copy=False), among and self.bind(among, "truth"))
+        assessed = both(known.sql(copy=False) if known else None, among and self.bind(among, "truth"))
         return both(assessed, bound.sql(copy=False)), assessed
 
     def people(self, when: str | None = None, of: str | None = None) -> Sum:

@@ -40,9 +40,7 @@ class View:
     def find(self, name: str) -> str | None:
         """The column of this name. Letter case and outer spaces count only where they tell two apart."""
         if name in self.engine.ambiguous:
-            raise InputError(
-                f"Several columns are named '{name}', and they differ. Use '{name} (1)' or '{name} (2)'."
-            )
+            raise InputError(f"Several columns are named '{name}', and they differ. Use '{name} (1)' or '{name} (2)'.")
         matches = [name] if name in self.engine.storage else self._by_folded.get(fold(name), [])
         return matches[0] if len(matches) == 1 else None
 
@@ -64,9 +62,7 @@ class View:
                 column,
                 (*self.data.missing, *declared.missing),
                 self.decimal(column) if facet == "number" and as_text else None,
-                self.date_formats(column)
-                if facet == "date" and self.engine.storage[column] != "date"
-                else (),
+                self.date_formats(column) if facet == "date" and self.engine.storage[column] != "date" else (),
             )
             self._cells[facet, column] = self.engine.name_of(cell)
         return self._cells[facet, column]
@@ -83,9 +79,7 @@ class View:
         values = self._head[column]
         if values is None:
             where = self.cell("filled", column)
-            values = self._head[column] = self.engine.rows([self.cell("text", column)], where, _PEEK_ROWS)[
-                0
-            ].to_list()
+            values = self._head[column] = self.engine.rows([self.cell("text", column)], where, _PEEK_ROWS)[0].to_list()
         return values
 
     @cached_property

@@ -25,21 +25,22 @@ class Fraction:
     @cached_property
     def p(self) -> Floats:
         """NaN where the denominator is empty."""
-        return np.minimum(_divide(self.a[1], self.b[1]), 1)
+        return _divide(self.a[1], self.b[1]).clip(max=1)
 
     @cached_property
     def n(self) -> Floats:
         """The smaller of Kish's effective size and the size that gives the linearised variance."""
         if np.array_equal(self.b[1], self.b[2]) and np.array_equal(self.a[1], self.a[2]):
-            return self.b[1]  # type: ignore[no-any-return]
+            return np.asarray(self.b[1])
         p, square = self.p, self.b[1] ** 2
         spread = self.a[2] * (1 - p) ** 2 + (self.b[2] - self.a[2]) * p**2
         linearised = np.where((p > 0) & (p < 1), _divide(p * (1 - p) * square, spread), np.nan)
-        return np.fmin(_divide(square, self.b[2]), linearised)
+        return np.asarray(np.fmin(_divide(square, self.b[2]), linearised))
 
 
 def _divide(a: Floats, b: Floats) -> Floats:
-    return np.divide(a, b, out=np.full(a.shape, np.nan), where=b > 0)
+    quotient: Floats = np.divide(a, b, out=np.full(a.shape, np.nan), where=b > 0)
+    return quotient
 
 
 @dataclass(frozen=True)
@@ -73,18 +74,14 @@ async def of_rate(table: Table, need: type[Outcomes], rate: Callable[[Any], Any]
 
 
 async def of_rule(table: Table, rule: Rule) -> tuple[Tally, Fractions]:
-    tally = _within_limit(
-        await table.tally_bound(table.by, [], list(map(table.dataset.people, table.bound(rule))))
-    )
+    tally = _within_limit(await table.tally_bound(table.by, [], list(map(table.dataset.people, table.bound(rule)))))
     a, b = (np.tile(tally.total(sums), (3, 1)) for sums in tally.sums)
     return tally, Fractions(tally.keys, tally.size, b[0], tally.ungrouped, {None: Fraction(a, b)})
 
 
 def _within_limit(tally: Tally) -> Tally:
     if len(tally.codes) > limits.RATES:
-        raise InputError(
-            f"{len(tally.codes):,} groups is over the limit of {limits.RATES:,} for comparing rates."
-        )
+        raise InputError(f"{len(tally.codes):,} groups is over the limit of {limits.RATES:,} for comparing rates.")
     return tally
 
 
@@ -106,9 +103,7 @@ def standardised(tally: Tally, fractions: Fractions, strata: int) -> Fractions:
         pooled = np.bincount(stratum, weight * shared)[stratum]
         if not pooled.any():
             raise Undefined("There is no stratum in which every group has a rate.")
-        factor = np.nan_to_num(
-            _divide(pooled / (weight * shared).sum() * by_group(weight * shared)[group], weight)
-        )
+        factor = np.nan_to_num(_divide(pooled / (weight * shared).sum() * by_group(weight * shared)[group], weight))
         scales = (shared, factor, factor**2)
         a, b = (
             np.array([by_group(layer * scale) for layer, scale in zip(side, scales, strict=True)])

@@ -23,9 +23,7 @@ class Options(Model):
 
     min_rows: int = Field(0, ge=0, description="Leave smaller groups out of the comparison.")
     min_share: float = Field(0, ge=0, lt=1, description="The same, as a share of all rows.")
-    max_left_out: float = Field(
-        0.2, ge=0, le=1, description="The check cannot pass if more rows are left out."
-    )
+    max_left_out: float = Field(0.2, ge=0, le=1, description="The check cannot pass if more rows are left out.")
 
 
 @dataclass(frozen=True)
@@ -57,9 +55,7 @@ class Gap:
             value = replace(value, reason=why)
         value = replace(value, by_chance=self._by_chance(all_rates, sign))
         return (
-            self._with_settlement(value, all_rates, fractions)
-            if judge(self.limit, value) == "inconclusive"
-            else value
+            self._with_settlement(value, all_rates, fractions) if judge(self.limit, value) == "inconclusive" else value
         )
 
     def _part(self, fractions: Fractions, part: Fraction, too_small: Any) -> tuple[Value, Rates | None]:
@@ -67,12 +63,8 @@ class Gap:
         compared = rated & ~too_small
         keys = [key for key, keep in zip(fractions.keys, compared, strict=True) if keep]
         others = [key for key, keep in zip(fractions.keys, compared, strict=True) if not keep]
-        rates = Rates(
-            keys, part.p[compared], part.n[compared], part.b[1][compared], others, len(fractions.parts)
-        )
-        lacking = [
-            name_of(key) for key, lacks in zip(fractions.keys, ~rated & ~too_small, strict=True) if lacks
-        ]
+        rates = Rates(keys, part.p[compared], part.n[compared], part.b[1][compared], others, len(fractions.parts))
+        lacking = [name_of(key) for key, lacks in zip(fractions.keys, ~rated & ~too_small, strict=True) if lacks]
         reason = f"No rate for {listed(lacking)}: no row there counts towards it." if lacking else None
         try:
             if len(keys) < 2:
@@ -87,9 +79,7 @@ class Gap:
             details["range"] = np.ptp(rates.p)  # such a synthesis can be 0 while the groups are far apart
         groups = _groups(fractions, part, too_small, value.each)
         interval = self._interval(rates)
-        return replace(
-            value, interval=interval, reason=reason or value.reason, groups=groups, details=details
-        ), rates
+        return replace(value, interval=interval, reason=reason or value.reason, groups=groups, details=details), rates
 
     def _interval(self, rates: Rates) -> Interval | None:
         if not self.synthesis.interval:
@@ -123,13 +113,9 @@ class Gap:
         for row, rates in zip(gaps, parts, strict=True):
             n = np.maximum(rates.n.round(), 1).astype(np.int64)
             pooled = min(1.0, float(np.average(rates.p, weights=rates.weight)))
-            for index, p in enumerate(
-                random.binomial(n, pooled, (draws if 0 < pooled < 1 else 1, len(n))) / n
-            ):
+            for index, p in enumerate(random.binomial(n, pooled, (draws if 0 < pooled < 1 else 1, len(n))) / n):
                 try:
-                    drawn = self.synthesis.function(
-                        Rates(rates.keys, p, rates.n, rates.weight), **self.params
-                    )
+                    drawn = self.synthesis.function(Rates(rates.keys, p, rates.n, rates.weight), **self.params)
                 except Undefined:
                     continue
                 row[index] = drawn.value if isinstance(drawn, Value) else drawn
@@ -147,9 +133,7 @@ class Gap:
             interval = self._widest(list(map(self._interval, grown)))
             return interval is not None and judge_span(limit, *interval) != "inconclusive"
 
-        needed = rows_to_settle(
-            parts, dict(zip(fractions.keys, fractions.size.tolist(), strict=True)), settled
-        )
+        needed = rows_to_settle(parts, dict(zip(fractions.keys, fractions.size.tolist(), strict=True)), settled)
         if needed:
             names = listed(map(name_of, sorted(needed, key=needed.__getitem__, reverse=True)))
             why = f"Too few rows of {names}: about {sum(needed.values()):,} more would settle it, if the rates hold."
@@ -164,9 +148,7 @@ class Gap:
 
 def _groups(fractions: Fractions, part: Fraction, too_small: Any, each: Mapping[str, Any]) -> list[Group]:
     rated = part.b[1] > 0
-    intervals = zip(
-        *(bound.tolist() for bound in clopper_pearson(part.p[rated], part.n[rated], ALPHA)), strict=True
-    )
+    intervals = zip(*(bound.tolist() for bound in clopper_pearson(part.p[rated], part.n[rated], ALPHA)), strict=True)
     extras = (dict(zip(each, items, strict=True)) for items in zip(*each.values(), strict=True))
     return [
         Group(

@@ -16,10 +16,8 @@ def rows_to_settle(
     parts: list[Rates], sizes: Mapping[Key, int], settled: Callable[[list[Rates]], bool]
 ) -> dict[Key, int]:
     """Raise the smallest groups to a common floor: the two extreme groups if that is enough, else all of them."""
-    extremes = {rates.keys[index] for rates in parts for index in (rates.p.argmin(), rates.p.argmax())}
-    plans = [
-        _plan(parts, sizes, settled, chosen) for chosen in (extremes, set(sizes))[: 1 + (len(sizes) > 2)]
-    ]
+    extremes = {rates.keys[int(index)] for rates in parts for index in (rates.p.argmin(), rates.p.argmax())}
+    plans = [_plan(parts, sizes, settled, chosen) for chosen in (extremes, set(sizes))[: 1 + (len(sizes) > 2)]]
     return min(filter(None, plans), key=lambda plan: sum(plan.values()), default={})
 
 

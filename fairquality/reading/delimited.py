@@ -7,7 +7,7 @@ was first seen to be regular. Any other is rewritten by the strict `csv` module.
 import csv
 import shutil
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -33,7 +33,7 @@ class _Body:
     path: Path
     skip: int
     length: int
-    tail: list[tuple[int, Row]]
+    tail: Sequence[tuple[int, Row]]
     has_empty_records: bool
     ragged: tuple[int, str] | None = None
 
@@ -55,9 +55,7 @@ class _Text:
                     yield line, row
                     line = reader.line_num + 1
             except csv.Error:
-                raise InputError(
-                    f"Line {line} is broken: a quote is left open, or has text after it."
-                ) from None
+                raise InputError(f"Line {line} is broken: a quote is left open, or has text after it.") from None
 
 
 def read_delimited(path: Path, read: Read, scratch: Path, ending: str) -> Source:
@@ -99,7 +97,7 @@ def _read(path: Path, read: Read, scratch: Path, ending: str, encoding: str) -> 
     if plain and spaced:
         frame = frame.with_columns(pl.all().str.strip_chars_start(" "))
     how = {"format": "text", "encoding": encoding.lower(), "separator": separator, **header.how}
-    return Source(frame, header.names, how, header.start + 1, body.has_empty_records)
+    return Source(frame, header.names, how, header.start + 1, body.has_empty_records, path.stat().st_size < 200e6)
 
 
 def _telling_bytes(path: Path) -> bytes:
@@ -147,25 +145,28 @@ def _plain(text: _Text, header: Header, skip: int, keep: int) -> _Body | None:
     if width > 1:
         regular &= line != text.separator.join(header.names)
     empty = line.str.contains(rf'^(?:[\s"{mark}]|NaN|nan)*$')
-    lines = pl.scan_lines(text.path, glob=False).slice(skip).with_row_index()
-    facts = lines.select(
-        irregular=(~regular & (line != "")).any(),
-        first_empty=pl.when(empty).then("index").min(),
-        length=pl.when((line != "") | (width == 1)).then(pl.col("index") + 1).max().fill_null(0),
-    )
     try:
-        found, last = pl.collect_all(
-            [facts, lines.filter(~empty).top_k(keep, by="index")], engine="streaming"
-        )
-    except pl.exceptions.PolarsError:
+        lines = pl.scan_lines(text.path, glob=False).slice(skip)
+        facts = lines.select(irregular=(~regular & (line != "")).any(), empties=empty.sum(), count=pl.len())
+        irregular, empties, count = facts.collect(engine="streaming").row(0)
+        starts_empty = lines.head(1).select(empty).collect().item()
+    except (pl.exceptions.PolarsError, ValueError):
         return None
-    irregular, first_empty, length = found.row(0)
-    if irregular or first_empty == 0:  # Polars takes the number of columns from the first line
+    if irregular or starts_empty:  # Polars takes the number of columns from the first line
         return None
-    tail: list[tuple[int, Row]] = [
-        (index, next(csv.reader([row], delimiter=text.separator))) for index, row in last.sort("index").rows()
-    ]
-    return _Body(text.path, skip, length, tail, first_empty is not None and first_empty < length)
+    last = _last_lines(text.path)[-count:]
+    rows = list(enumerate(csv.reader(last, delimiter=text.separator), start=count - len(last)))
+    tail = [(index, row) for index, row in rows if "".join(row).strip()][-keep:]
+    if len(tail) < keep and len(last) < count:
+        return None
+    length = count if width == 1 else max(index for index, row in rows if row) + 1
+    return _Body(text.path, skip, length, tail, empties > count - length)
+
+
+def _last_lines(path: Path) -> list[str]:
+    with path.open("rb") as file:
+        start = file.seek(max(0, path.stat().st_size - 16 * _BLOCK))
+        return [line.decode() for line in file.readlines()[bool(start) :]]
 
 
 def _rewritten(text: _Text, header: Header, head: list[list[str]], target: Path, keep: int) -> _Body:
@@ -178,11 +179,7 @@ def _rewritten(text: _Text, header: Header, head: list[list[str]], target: Path,
         for index, (line, row) in enumerate(islice(text.rows(), header.start, None)):
             if "".join(row).strip():
                 tail.append((index, row))
-                if (
-                    not ragged
-                    and (len(row) != width or row == header.names)
-                    and (fault := _fault(row, header, usual))
-                ):
+                if not ragged and (len(row) != width or row == header.names) and (fault := _fault(row, header, usual)):
                     ragged = index, f"Line {line} {fault}"
             if width == 1 or len(row) > 1 or layout.filled(row):
                 length = index + 1

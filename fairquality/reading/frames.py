@@ -14,9 +14,7 @@ from fairquality.reading.source import Source, check_width, position
 def typed(frame: pl.LazyFrame, header: Sequence[str] | None = None, **how: Any) -> Source:
     schema = frame.collect_schema()
     check_width(len(schema))
-    columns = (
-        _simple(pl.nth(index), dtype).alias(position(index)) for index, dtype in enumerate(schema.dtypes())
-    )
+    columns = (_simple(pl.nth(index), dtype).alias(position(index)) for index, dtype in enumerate(schema.dtypes()))
     return Source(frame.select(columns), header or schema.names(), how)
 
 
@@ -31,9 +29,7 @@ def _simple(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     if dtype == pl.Binary:
         return column.bin.encode("hex")
     if dtype.is_nested():
-        encoded = (
-            pl.struct(column.alias("v")).struct.json_encode().str.strip_prefix('{"v":').str.strip_suffix("}")
-        )
+        encoded = pl.struct(column.alias("v")).struct.json_encode().str.strip_prefix('{"v":').str.strip_suffix("}")
         return pl.when(column.is_not_null()).then(encoded)
     if dtype == pl.Object:
         return column.map_elements(str, return_dtype=pl.String)
@@ -50,9 +46,7 @@ def from_frame(table: Any) -> Source:
     elif isinstance(table, Mapping) or hasattr(table, "__arrow_c_stream__"):
         table = table if isinstance(table, pl.DataFrame) else pl.DataFrame(table, strict=False)
     elif not isinstance(table, pl.LazyFrame):
-        raise InputError(
-            f"Cannot audit a {type(table).__name__}. Give a path, or a pandas, Polars or Arrow frame."
-        )
+        raise InputError(f"Cannot audit a {type(table).__name__}. Give a path, or a pandas, Polars or Arrow frame.")
     source = typed(table.lazy(), header, format="frame")
     source.fingerprint = lambda: _fingerprint(source)
     return source
@@ -78,8 +72,6 @@ def _from_series(series: Any) -> pl.Series:
 
 
 def _fingerprint(source: Source) -> str:
-    hashes = (
-        pl.struct(pl.all()).hash(seed).reinterpret(signed=True).sum().alias(str(seed)) for seed in (1, 2)
-    )
+    hashes = (pl.struct(pl.all()).hash(seed).reinterpret(signed=True).sum().alias(str(seed)) for seed in (1, 2))
     sums = source.frame.select(pl.len(), *hashes).collect(engine="streaming").row(0)
     return f"polars-{pl.__version__}-rows:{hashlib.sha256(repr((list(source.header), sums)).encode()).hexdigest()}"

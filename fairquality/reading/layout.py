@@ -73,7 +73,8 @@ def _header_index(rows: Sequence[Row], check_next: bool) -> int:
     after = next((index for index in used if index > at), None)
     if check_next and after and _Fit.of(rows, after).is_second_header:
         raise InputError(
-            f"Rows {at + 1} and {after + 1} both look like headers. Choose one with `read: {{header_row: {after + 1}}}` "
+            f"Rows {at + 1} and {after + 1} both look like headers. Choose one with `read: "
+            f"{{header_row: {after + 1}}}` "
             "or --header-row, and set `first_row` or --first-row if the records begin further down."
         )
     return at
@@ -104,9 +105,7 @@ class _Fit:
             if cell in ("", "NaN", "nan", *LIKELY_MISSING) or not values:
                 continue
             if sum(map(_typed, values)) > 0.6 * len(values):
-                is_year = (
-                    years and re.fullmatch(r"(19|20)\d\d", cell) and not re.fullmatch(r"\d{4}", values[-1])
-                )
+                is_year = years and re.fullmatch(r"(19|20)\d\d", cell) and not re.fullmatch(r"\d{4}", values[-1])
                 fit.typed += _typed(cell) and not is_year
                 fit.odd += not _typed(cell)
             else:

@@ -51,9 +51,7 @@ def _unreadable_as_input_error() -> Iterator[None]:
         yield
     except (OSError, EOFError, zlib.error, pl.exceptions.PolarsError) as error:
         # A library's message may quote cells.
-        why = (
-            getattr(error, "strerror", None) or f"it is damaged or in another format ({type(error).__name__})"
-        )
+        why = getattr(error, "strerror", None) or f"it is damaged or in another format ({type(error).__name__})"
         raise InputError(f"Cannot read it: {why}.") from None
 
 

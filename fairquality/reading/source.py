@@ -21,6 +21,8 @@ class Source:
     first_row: int = 1
     """The number by which people know the first record."""
     has_empty_records: bool | None = None
+    parse_once: bool = False
+    """Whether it is slow to read again, and small enough to hold."""
     name: str = "a data frame"
     fingerprint: Callable[[], str] = str
     columns: dict[str, str] = field(init=False, default_factory=dict)
@@ -61,9 +63,7 @@ class Source:
         if not repeated:
             return []
         same = (
-            pl.all_horizontal(
-                pl.col(first).cast(pl.String).eq_missing(pl.col(o).cast(pl.String)) for o in others
-            )
+            pl.all_horizontal(pl.col(first).cast(pl.String).eq_missing(pl.col(o).cast(pl.String)) for o in others)
             .all()
             .alias(first)
             for first, *others in repeated.values()

@@ -43,9 +43,7 @@ def _measure(function: Function, kind: str, about: dict[str, Any], **defaults: A
     entry = Measure(_metadata(function, kind, about), function, defaults)
     if kind not in getattr(entry.need, "serves", ()):
         example = {"measure": "fq.Counts", "rate": "fq.Confusion", "rule": "fq.Column"}[kind]
-        raise InputError(
-            f"The first parameter of {entry.name} should have a need as its type, such as {example}."
-        )
+        raise InputError(f"The first parameter of {entry.name} should have a need as its type, such as {example}.")
     return replace(entry, meta=entry.meta.model_copy(update={"needs": entry.need.__name__}))
 
 

@@ -19,11 +19,7 @@ def facts(entry: Described) -> dict[str, str]:
         "Description": meta.description,
         "Kind": f"{meta.kind} of {meta.needs}" if meta.needs else meta.kind,
         "Function": meta.function,
-        "Range": NOT_STATED
-        if low is None
-        else f"{low:g} or more"
-        if high is None
-        else f"{low:g} to {high:g}",
+        "Range": NOT_STATED if low is None else f"{low:g} or more" if high is None else f"{low:g} to {high:g}",
         "Better": meta.better or NOT_STATED,
         "Parameters": ", ".join(parameters),
         "Misleads": meta.misleads,

@@ -19,7 +19,7 @@ class Dots:
     end: float
 
     def x(self, value: float) -> str:
-        return f"{3 + 94 * (value - self.start) / (self.end - self.start):.1f}%"
+        return f"{2 + 96 * (value - self.start) / (self.end - self.start):.1f}%"
 
 
 def dots(result: Result) -> Dots:
@@ -39,9 +39,7 @@ def dots(result: Result) -> Dots:
 def worth_drawing(results: list[Result], most: int = 12) -> list[Result]:
     """A check may fan out over a thousand columns, so only its worst results are drawn."""
     drawable = [index for index, result in enumerate(results) if result.groups]
-    worst = sorted(
-        drawable, key=lambda i: (SEVERITY.index(results[i].verdict), -(results[i].interval or (0, 0))[0])
-    )
+    worst = sorted(drawable, key=lambda i: (SEVERITY.index(results[i].verdict), -(results[i].interval or (0, 0))[0]))
     return [results[index] for index in sorted(worst[:most])]
 
 

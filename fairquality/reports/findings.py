@@ -40,7 +40,7 @@ def findings(record: Record) -> list[Finding]:
 
 
 def _weight(result: Result) -> float:
-    return 1.5 if result.verdict == "info" else SEVERITY.index(result.verdict)
+    return 2.5 if result.verdict == "info" else SEVERITY.index(result.verdict)
 
 
 def _stands_out(result: Result, record: Record) -> bool:
@@ -80,6 +80,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
     if kind == "other":
         headline, text = _other(lead, others, meta)
         return Finding(verdict, headline, text, "", meta.advice if verdict == "fail" else None, lead)
+    judges_decisions = meta.needs != "Labels" and (record.data.prediction or not record.data.label)
     if kind == "coverage":
         headline = {
             "pass": "Groups by {} are well covered",
@@ -87,7 +88,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
         }.get(verdict, "Coverage by {} cannot be judged")
         sentences = [_sizes(lead), lead.summary, _against_limit(lead, meta.title)]
     else:
-        what = "Outcomes" if kind == "outcomes" else "Records"
+        what = "Records" if kind == "records" else "Decisions" if judges_decisions else "Recorded outcomes"
         headline = {
             "pass": f"No gap in {what.lower()} by {{}} is over its limit",
             "inconclusive": f"The data cannot show whether {what.lower()} differ too much by {{}}",
@@ -97,15 +98,11 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
             lead.summary,
             _against_limit(lead, _gap_name(lead, meta)),
         ]
-    titles = dict.fromkeys(
-        record.measures[r.measure].title.lower() for r in others if r.measure != lead.measure
-    )
+    titles = dict.fromkeys(record.measures[r.measure].title.lower() for r in others if r.measure != lead.measure)
     crossed = dict.fromkeys(f"by {w.joined(r.by)} together" for r in others if r.by != lead.by)
     also = "; ".join(filter(None, [w.joined(titles, 3), *crossed]))
     text = " ".join(filter(None, [*sentences, lead.reason]))
-    return Finding(
-        verdict, headline.format(by), text, also, meta.advice if verdict in ("fail", "info") else None, lead
-    )
+    return Finding(verdict, headline.format(by), text, also, meta.advice if verdict in ("fail", "info") else None, lead)
 
 
 def _other(lead: Result, others: list[Result], meta: Metadata) -> tuple[str, str]:
@@ -132,9 +129,7 @@ def _share(result: Result, meta: Metadata) -> str:
     elif meta.wording and b:
         text = f"{w.number(a)} of {w.number(b)} records {meta.wording.event} ({w.percent(result.value, 1)})."
     else:
-        text = f"The value is {w.value_of(result, 3)}" + (
-            f" (A {w.number(a)}, B {w.number(b)})." if b else "."
-        )
+        text = f"The value is {w.value_of(result, 3)}" + (f" (A {w.number(a)}, B {w.number(b)})." if b else ".")
     return f"{scope}: {text}" if scope else text
 
 
@@ -167,9 +162,7 @@ def favourable(record: Record) -> str:
 
 
 def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
-    groups = [
-        g for g in result.groups if g.value is not None and g.interval and not g.details.get("excluded")
-    ]
+    groups = [g for g in result.groups if g.value is not None and g.interval and not g.details.get("excluded")]
     if len(groups) < 2 or "synthesis" not in result.params:
         return []
     low, high = _pair(groups, by_evidence=result.verdict in ("fail", "info"))
@@ -177,12 +170,10 @@ def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
     higher_is_better = higher_is in ("better", favourable(record))
     first, second = (low, high) if higher_is_better or not higher_is else (high, low)
     strata = f" ({w.scope_of(result)})" if result.within or result.column else ""
-    sentences = [
-        f"The {event_of(result, meta, record)}{strata} is {w.rate_of(first)}, against {w.rate_of(second)}."
-    ]
+    sentences = [f"The {event_of(result, meta, record)}{strata} is {w.rate_of(first)}, against {w.rate_of(second)}."]
     clear = low.interval and high.interval and low.interval[1] < high.interval[0]
     return (
-        [f"{name_of(first.key)} is worse off.", *sentences]
+        [f"The group {name_of(first.key)} is worse off.", *sentences]
         if higher_is and clear and result.verdict != "pass"
         else sentences
     )
@@ -193,13 +184,14 @@ def _pair(groups: list[Group], by_evidence: bool) -> tuple[Group, Group]:
     by_value = sorted(groups, key=lambda group: group.value or 0)
     low = min(groups, key=lambda group: (group.interval or (0, 1))[1])
     high = max(groups, key=lambda group: (group.interval or (0, 1))[0])
-    return (
-        (low, high) if by_evidence and (low.value or 0) < (high.value or 0) else (by_value[0], by_value[-1])
-    )
+    return (low, high) if by_evidence and (low.value or 0) < (high.value or 0) else (by_value[0], by_value[-1])
 
 
 def _gap_name(result: Result, meta: Metadata) -> str:
-    names = {"range": "The widest gap between groups", "ratio": "The lowest rate divided by the highest"}
+    names = {
+        "range": "The widest gap between any two groups",
+        "ratio": "The lowest rate of any group over the highest",
+    }
     synthesis = result.params.get("synthesis")
     return names.get(synthesis or "", f"The gap ({synthesis})" if synthesis else meta.title)
 
@@ -209,9 +201,7 @@ def _against_limit(result: Result, name: str) -> str | None:
         return "The size of the gap is withheld, since it would reveal the figures of a very small group."
     if result.value is None:
         return None
-    interval = (
-        f" ({w.span(result.interval, lambda bound: w.number(bound, digits=2))})" if result.interval else ""
-    )
+    interval = f" ({w.span(result.interval, lambda bound: w.number(bound, digits=2))})" if result.interval else ""
     limit = f"the limit is {w.limit_of(result.limit)}" if result.limit else "no limit is set"
     subject = name if name.startswith("The ") else f"The score for “{name.lower()}”"
     return f"{subject} is {w.value_of(result, 2)}{interval}; {limit}."

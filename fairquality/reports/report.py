@@ -54,18 +54,14 @@ class Report:
         of_all = f"of {w.counted(judged, 'result')} with a limit"
         causes = [f.headline for f in self.all_findings if f.verdict == verdict]
         because = w.joined((cause[0].lower() + cause[1:] for cause in causes), 3)
-        skipped = (
-            f", and {counts['not_assessed']:,} could not be assessed" if "not_assessed" in counts else ""
-        )
+        skipped = f", and {counts['not_assessed']:,} could not be assessed" if "not_assessed" in counts else ""
         match verdict:
             case "error":
                 return f"The audit is incomplete, so do not rely on it: {because}."
             case "fail":
                 return f"The data fails on {counts['fail']:,} {of_all}: {because}."
             case "inconclusive":
-                return (
-                    f"Nothing fails, but {counts['inconclusive']:,} {of_all} cannot be decided on this data."
-                )
+                return f"Nothing fails, but {counts['inconclusive']:,} {of_all} cannot be decided on this data."
             case "pass":
                 return f"Every result with a limit ({judged:,}) meets it{skipped}."
         return f"No result was judged against a limit, so this audit neither passes nor fails{skipped}."
@@ -74,33 +70,32 @@ class Report:
     def subject(self) -> dict[str, str]:
         """What data, which decision, and which outcome is favourable."""
         data, declared = self.audit.data, self.audit.catalog.resolved.get("data", {})
-        size = w.counted(data.rows, "record") + (
-            f" for {data.people:,} people" if data.people != data.rows else ""
-        )
-        facts = {
-            "Data": f"{data.name}, {size}" + (f" where {declared['where']}" if declared.get("where") else "")
-        }
+        size = w.counted(data.rows, "record") + (f" for {data.people:,} people" if data.people != data.rows else "")
+        facts = {"Data": f"{data.name}, {size}" + (f" where {declared['where']}" if declared.get("where") else "")}
         if declared.get("sensitive"):
             facts["Groups"] = "by " + w.joined(declared["sensitive"], 12)
         for title, outcome in (("Decision", data.prediction), ("True outcome", data.label)):
             if outcome:
                 facts[title] = _outcome(outcome)
         if (main := data.prediction or data.label) and not main.classes:
-            facts["Favourable"] = f"a {favourable(self.audit)} result is the good one for the person"
+            answer = "true" if favourable(self.audit) == "positive" else "false"
+            facts["Favourable"] = (
+                f"{favourable(self.audit)}: it is good for the person when {main.definition} is {answer}"
+            )
         return facts
 
     @cached_property
     def unassessed(self) -> list[str]:
         """What the audit cannot speak for, and why."""
         why: dict[str, dict[str, None]] = defaultdict(dict)
-        for result in self.exact.results:
+        for result, shown in zip(self.exact.results, self.audit.results, strict=True):
             if result.value is None:
-                why[result.reason or ""][self.audit.measures[result.measure].title.lower()] = None
+                why[shown.reason or ""][self.audit.measures[result.measure].title.lower()] = None
         lines = [f"{_capital(w.joined(titles, 4))}: {reason}" for reason, titles in why.items()]
-        if undecided := sum(r.verdict == "inconclusive" and r.value is not None for r in self.exact.results):
-            lines.append(
-                f"{_capital(w.counted(undecided, 'result is', 'results are'))} too uncertain to pass or fail."
-            )
+        if undecided := [r for r in self.exact.results if r.verdict == "inconclusive" and r.value is not None]:
+            titles = dict.fromkeys(self.audit.measures[result.measure].title.lower() for result in undecided)
+            count = w.counted(len(undecided), "result is", "results are")
+            lines.append(f"{count} too uncertain to pass or fail, for {w.joined(titles, 3)}.")
         return lines
 
     @cached_property
@@ -127,9 +122,7 @@ class Report:
     def pictured(self) -> Result | None:
         """The result that page one draws."""
         results = [*(finding.result for finding in self.all_findings), *self.audit.results]
-        return next(
-            (r for r in results if "synthesis" in r.params and any(g.interval for g in r.groups)), None
-        )
+        return next((r for r in results if "synthesis" in r.params and any(g.interval for g in r.groups)), None)
 
     @cached_property
     def next_steps(self) -> list[str]:
@@ -137,14 +130,10 @@ class Report:
         steps += dict.fromkeys(finding.advice for finding in self.findings if finding.advice)
         for by, rows in sorted(self.rows_to_collect.items(), key=lambda item: len(item[0]))[:1]:
             groups = (f"{name_of(key)} ({count:,})" if count else name_of(key) for key, count in rows.items())
-            steps.append(
-                f"To settle the open results by {w.joined(by)}, collect more rows of {listed(groups, 4)}."
-            )
+            steps.append(f"To settle the open results by {w.joined(by)}, collect more rows of {listed(groups, 4)}.")
         if "not_assessed" in self.verdicts:
             steps.append("Supply what the checks that were not assessed need, if they matter to you.")
-        return steps or [
-            "Check that the limits suit this use, and audit again when the data or the decisions change."
-        ]
+        return steps or ["Check that the limits suit this use, and audit again when the data or the decisions change."]
 
     @cached_property
     def sections(self) -> dict[str, list[CheckResults]]:

@@ -1,5 +1,6 @@
 """Takes the figures of small groups out of an audit, before any report sees it."""
 
+import re
 from typing import Any
 
 from fairquality.results import Group, Key, Record, Result, Rows
@@ -20,10 +21,11 @@ def _result(result: Result, record: Record) -> Result:
         return hidden.model_copy(update={"rows": Rows(used=0, left_out=0)})
     if not small:
         return result
+    # That a group has no rate tells what all of its people got.
+    reason = result.reason and re.sub(r"No rate for .*?: no row", "No rate for some groups: no row", result.reason)
+    result = result.model_copy(update={"reason": reason})
     groups = [_blank(group) if group.key in small else group for group in result.groups]
-    details = _scrubbed(
-        {key: item for key, item in result.details.items() if key not in ("parts", "range")}, small
-    )
+    details = _scrubbed({key: item for key, item in result.details.items() if key not in ("parts", "range")}, small)
     if result.value is not None and _gives_away(result, small, record):
         return _hidden(result, [g if g.key in small else _without(g, "ratio") for g in groups], details)
     return result.model_copy(update={"groups": tuple(groups), "details": details})
@@ -63,8 +65,12 @@ def _scrubbed(item: Any, small: set[Key]) -> Any:
         return [_scrubbed(part, small) for part in item]
     if not isinstance(item, dict):
         return item
-    groups = item.get("groups")
-    named = [item.get("key"), *(groups if isinstance(groups, list) else [])]
-    if any(isinstance(key, list) and tuple(map(str, key)) in small for key in named):
-        return {name: item[name] for name in ("key", "groups") if name in item}
+
+    def is_small(key: Any) -> bool:
+        return isinstance(key, list) and tuple(map(str, key)) in small
+
+    if is_small(item.get("key")):
+        return {"key": item["key"]}
+    if isinstance(groups := item.get("groups"), list) and any(map(is_small, groups)):
+        return {"groups": [key for key in groups if not is_small(key)]}
     return {name: _scrubbed(part, small) for name, part in item.items()}

@@ -30,9 +30,7 @@ def number(value: float | None, unlike: Iterable[float | None] = (), digits: int
         return "undefined"
     if isinstance(value, int) or abs(value) >= 10**digits:
         return f"{round(value):,}" if abs(value) < 10**15 else f"about 1e{len(str(round(abs(value)))) - 1}"
-    others = [
-        other for other in (1, *unlike) if other is not None and abs(other - value) > 1e-10 * abs(other)
-    ]
+    others = [other for other in (1, *unlike) if other is not None and abs(other - value) > 1e-10 * abs(other)]
     texts = (f"{value:.{places}g}" for places in range(digits, 13))
     return next((text for text in texts if float(text) not in others), repr(value))
 
@@ -42,10 +40,7 @@ def percent(share: float | None, places: int = 0) -> str:
     if share is None:
         return "undefined"
     texts = (f"{100 * share:.{more}f}" for more in range(places, 9))
-    return (
-        next((text for text in texts if share in (0, 1) or float(text) not in (0, 100)), f"{100 * share:g}")
-        + "%"
-    )
+    return next((text for text in texts if share in (0, 1) or float(text) not in (0, 100)), f"{100 * share:g}") + "%"
 
 
 def span(interval: Interval | None, show: Any = number) -> str:
@@ -66,8 +61,7 @@ def limit_of(limit: Limit | None) -> str:
 def scope_of(result: Result) -> str:
     """Such as "age, by race and sex, where dept is A"."""
     strata = (
-        f"adjusted for {c}" if value == "*" else f"where {c} is {value}"
-        for c, value in (result.within or {}).items()
+        f"adjusted for {c}" if value == "*" else f"where {c} is {value}" for c, value in (result.within or {}).items()
     )
     by = f"by {joined(result.by)}" if result.by else None
     return ", ".join(filter(None, [result.column, by, *strata]))
@@ -124,12 +118,8 @@ def columns_of(results: list[Result]) -> dict[str, list[str]]:
 def remarks_of(result: Result) -> str:
     """The reason, the measure's own sentence, and the details that no chart or column shows."""
     shown = ("a", "b", "withheld", "rows_needed", "reversal")
-    details = detail(
-        {name: item for name, item in result.details.items() if name not in shown and item != []}
-    )
-    return " ".join(
-        filter(None, [result.reason, result.summary, details and f"{details[0].upper()}{details[1:]}."])
-    )
+    details = detail({name: item for name, item in result.details.items() if name not in shown and item != []})
+    return " ".join(filter(None, [result.reason, result.summary, details and f"{details[0].upper()}{details[1:]}."]))
 
 
 def merged(groups: dict[str, tuple[str, ...]]) -> str:
@@ -146,11 +136,7 @@ def detail(item: Any) -> str:
         return "; ".join(f"{name.replace('_', ' ')}: {detail(part)}" for name, part in item.items())
     if isinstance(item, list):
         parts = (
-            name_of(map(str, p))
-            if isinstance(p, list)
-            else f"({detail(p)})"
-            if isinstance(p, dict)
-            else detail(p)
+            name_of(map(str, p)) if isinstance(p, list) else f"({detail(p)})" if isinstance(p, dict) else detail(p)
             for p in item
         )
         return listed(parts, 12) or "none"

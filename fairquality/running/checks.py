@@ -45,7 +45,7 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
     compares = measure.meta.kind == "rate" or (measure.meta.kind == "rule" and bool(check.by))
     with located(place("synthesis")):
         synthesis = register.syntheses[str(given.pop("synthesis", "range"))] if compares else None
-    models = [measure.parameters, *([_Grouped] if compares or measure.need.grouped else [])]
+    models: list[type[Model]] = [measure.parameters, *([_Grouped] if compares or measure.need.grouped else [])]
     models += [synthesis.parameters, Options] if synthesis else []
     known = [key for model in models for key in model.model_fields]
     for key in given:
@@ -53,9 +53,7 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
             if key not in known:
                 raise unknown(f"key or parameter of {measure.name}", key, [*Check.model_fields, *known])
     values = [
-        validate(
-            model, {k: v for k, v in given.items() if k in model.model_fields}, lambda path: place(*path)
-        )
+        validate(model, {k: v for k, v in given.items() if k in model.model_fields}, lambda path: place(*path))
         for model in models
     ]
     shown = {"synthesis": synthesis.name} if synthesis else {}
@@ -70,11 +68,7 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
                 "be 0 while groups are far apart. Use `range`, or add `judge: value` to judge the bare value."
             )
     options = values[-1]
-    gap = (
-        Gap(synthesis, dict(values[-2]), options, limit)
-        if synthesis and isinstance(options, Options)
-        else None
-    )
+    gap = Gap(synthesis, dict(values[-2]), options, limit) if synthesis and isinstance(options, Options) else None
     keep_missing = bool(shown.get("keep_missing"))
     return Prepared(
         name,
@@ -96,9 +90,7 @@ def _check_shape(check: Check, measure: Measure) -> None:
             f"{measure.name} does not compare groups, so it takes no `by`. Use `within` for one result each."
         )
     if check.column and not measure.need.per_column:
-        raise InputError(
-            f"{measure.name} takes no `column`." + (" Did you mean `by`?" * measure.need.grouped)
-        )
+        raise InputError(f"{measure.name} takes no `column`." + (" Did you mean `by`?" * measure.need.grouped))
 
 
 def _limit(check: Check, judged: Described, source: str | None) -> Limit | None:

@@ -31,24 +31,16 @@ async def evaluate(prepared: Prepared, table: Table) -> list[Result]:
         sensitive = table.dataset.sensitive
         bys = [(column,) for column in sensitive] + [sensitive] * (len(sensitive) > 1)
     with located(prepared.place("column")):
-        columns = list(map(view.column, check.column or ())) or list(
-            view.columns if need.per_column else [""]
-        )
+        columns = list(map(view.column, check.column or ())) or list(view.columns if need.per_column else [""])
     with located(prepared.place("within")):
         within = tuple(dict.fromkeys(map(view.column, check.within or ())))
         if check.by and not each_sensitive and set(within) & set(bys[0]):
             raise InputError("A column cannot be in both `by` and `within`.")
-    scopes = [
-        replace(table, by=by, name=column) for column in columns for by in bys if not set(by) & set(within)
-    ]
+    scopes = [replace(table, by=by, name=column) for column in columns for by in bys if not set(by) & set(within)]
     with located(prepared.place()):
         outcomes = await together(_stratified(prepared, scope, within) for scope in scopes)
     results = [result for outcome in outcomes if not isinstance(outcome, Lacks) for result in outcome]
-    lacking = [
-        (scope, outcome)
-        for scope, outcome in zip(scopes, outcomes, strict=True)
-        if isinstance(outcome, Lacks)
-    ]
+    lacking = [(scope, outcome) for scope, outcome in zip(scopes, outcomes, strict=True) if isinstance(outcome, Lacks)]
     if check.column:  # these were asked for by name, so none is passed over
         return results + [_lacking(prepared, scope, lack) for scope, lack in lacking]
     scope, lack = lacking[0] if lacking else (table, Lacks("a sensitive column"))
@@ -67,10 +59,7 @@ async def _stratified(prepared: Prepared, table: Table, within: tuple[str, ...])
     strata = await table.tally(by=within)
     if len(strata.codes) > limits.STRATA:
         raise InputError(f"`within` gives {len(strata.codes):,} strata, over the limit of {limits.STRATA:,}.")
-    scopes = [
-        replace(table, stratum=tuple(zip(strata.groupings, row, strict=True)))
-        for row in strata.codes.tolist()
-    ]
+    scopes = [replace(table, stratum=tuple(zip(strata.groupings, row, strict=True))) for row in strata.codes.tolist()]
     tasks = [_attempt(prepared, scope) for scope in scopes]
     outcomes = await together(tasks + ([_attempt(prepared, table, within)] if prepared.gap else []))
     if not outcomes:
@@ -101,9 +90,7 @@ async def _attempt(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
         frames = traceback.extract_tb(error.__traceback__)
         own = getattr(getattr(prepared.measure.function, "__code__", None), "co_filename", None)
         frame = next((frame for frame in reversed(frames) if frame.filename == own), frames[-1])
-        reason = (
-            f"The measure raised {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}."
-        )
+        reason = f"The measure raised {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}."
         return result(Value(None, reason=reason), "error")
 
 
@@ -117,9 +104,7 @@ async def _compute(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
             if isinstance(need, Table):
                 raise
             returned = Value(None, reason=str(why))
-        found: Value = (
-            await table.share(returned) if measure.meta.kind == "rule" else need.describe(Value.of(returned))
-        )
+        found: Value = await table.share(returned) if measure.meta.kind == "rule" else need.describe(Value.of(returned))
         if found.rows is None:
             [everyone] = await table.count("TRUE")
             found = replace(found, rows=Rows(used=everyone, left_out=0))
@@ -127,9 +112,7 @@ async def _compute(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
     if not adjust_for:
         return gap.of((await _fractions(prepared, table))[1])
     finer = replace(table, by=adjust_for + table.by)
-    (tally, by_stratum), (_, pooled) = await together(
-        [_fractions(prepared, finer), _fractions(prepared, table)]
-    )
+    (tally, by_stratum), (_, pooled) = await together([_fractions(prepared, finer), _fractions(prepared, table)])
     adjusted = gap.of(fractions.standardised(tally, by_stratum, len(adjust_for)))
     return _with_reversal(adjusted, pooled, adjust_for)
 
@@ -138,9 +121,7 @@ async def _fractions(prepared: Prepared, table: Table) -> Any:
     measure = prepared.measure
     if measure.meta.kind == "rate":
         return await fractions.of_rate(table, measure.need, partial(measure, **prepared.params))
-    return await fractions.of_rule(
-        table, await _awaited(measure(await measure.need.gather(table), **prepared.params))
-    )
+    return await fractions.of_rule(table, await _awaited(measure(await measure.need.gather(table), **prepared.params)))
 
 
 async def _awaited(returned: Any) -> Any:
@@ -186,9 +167,7 @@ def _result(
         measure=prepared.measure.name,
         by=table.by,
         column=table.name or None,
-        within=adjusted
-        or {grouping.column: grouping.names[code] for grouping, code in table.stratum}
-        or None,
+        within=adjusted or {grouping.column: grouping.names[code] for grouping, code in table.stratum} or None,
         params=prepared.shown,
         value=found.value,
         interval=found.interval,
@@ -198,9 +177,7 @@ def _result(
         summary=found.summary,
         limit=limit,
         rows=found.rows or Rows(used=0, left_out=0),
-        groups=tuple(
-            g.model_copy(update={"details": _plain(g.details)}) if g.details else g for g in found.groups
-        ),
+        groups=tuple(g.model_copy(update={"details": _plain(g.details)}) if g.details else g for g in found.groups),
         details=_plain(dict(found.details)),
     )
 

@@ -5,6 +5,8 @@ import json
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from importlib import import_module
+from threading import Thread
 from typing import Any
 
 from fairquality.catalog.resolve import Resolved
@@ -23,12 +25,12 @@ Progress = Callable[[int, int], None]
 """Is told the checks done, and the checks in all."""
 
 
-def run_audit(
-    source: Any, name: str | None, resolved: Resolved, register: Register, progress: Progress
-) -> Record:
+def run_audit(source: Any, name: str | None, resolved: Resolved, register: Register, progress: Progress) -> Record:
     started, catalog = time.perf_counter(), resolved.catalog
     checks = [prepare(check, resolved, register) for check in catalog.checks]
     progress(0, len(checks))
+    if any(check.gap for check in checks):  # intervals need this slow import, and the scan leaves Python idle
+        Thread(target=import_module, args=["scipy.special"]).start()
     with opened(source, catalog.data.read) as opened_source:
         opened_source.name = name or opened_source.name
         table = Table(Dataset(PolarsEngine(opened_source), catalog.data, resolved.places))
@@ -68,13 +70,9 @@ async def _measure(
         progress(done := done + 1, len(checks))
         return results
 
-    outcomes = (
-        survey.outcome(table, role, resolved.places.get(("data", role))) for role in ("label", "prediction")
-    )
+    outcomes = (survey.outcome(table, role, resolved.places.get(("data", role))) for role in ("label", "prediction"))
     # The notes start last, when the checks have said which columns they read, and so share their scan.
-    found: list[Any] = await plan.together(
-        [survey.size(dataset), *outcomes, *map(counted, checks), notes.update()]
-    )
+    found: list[Any] = await plan.together([survey.size(dataset), *outcomes, *map(counted, checks), notes.update()])
     (rows, people), label, prediction, *results, _ = found
     await notes.update()
     about = About(

@@ -70,11 +70,7 @@ async def _sides(dataset: Dataset, role: str, definition: Definition) -> Outcome
     rows = list(zip(truths, texts[0] if texts else [None] * len(truths), counts, strict=True))
     if definition.column and any(truth is None and text is not None for truth, text, _ in rows):
         values = await _values(dataset, definition.column)
-        example = (
-            f"= {literal(values[0])}"
-            if values and dataset.view.kind(definition.column) != "number"
-            else ">= 1"
-        )
+        example = f"= {literal(values[0])}" if values and dataset.view.kind(definition.column) != "number" else ">= 1"
         raise InputError(
             f"The {role} column '{definition.column}' holds {listed(values, FEW) or 'many different values'}, not just "
             f"0/1, true/false or yes/no. Say what is positive with a condition, such as {quoted(definition.column)} "
@@ -86,9 +82,7 @@ async def _sides(dataset: Dataset, role: str, definition: Definition) -> Outcome
         people = round(sum(count for truth, _, count in rows if truth is which))
         return Side(rows=people, values=tuple(values) if len(rows) <= 2 * FEW else ())
 
-    return Outcome(
-        definition=definition.text, positive=side(True), negative=side(False), left_out=side(None).rows
-    )
+    return Outcome(definition=definition.text, positive=side(True), negative=side(False), left_out=side(None).rows)
 
 
 async def _check_mention(dataset: Dataset, role: str, mention: Mention) -> None:
@@ -113,9 +107,7 @@ async def _values(dataset: Dataset, column: str) -> list[str]:
     texts, counts = await dataset.query([dataset.view.cell("text", column)], [Sum()])
     found = sorted((-count, text) for text, count in zip(texts, counts, strict=True) if text is not None)
     is_measurement = len(found) > FEW and dataset.view.kind(column) != "text"
-    return (
-        [] if is_measurement or looks_like_identifier([-n for n, _ in found]) else [text for _, text in found]
-    )
+    return [] if is_measurement or looks_like_identifier([-n for n, _ in found]) else [text for _, text in found]
 
 
 class Notes:
@@ -132,10 +124,7 @@ class Notes:
         wanted = [(cell.column, "codes") for cell in texts]
         wanted += [(cell.column, cell.facet) for cell in texts if cell.facet in ("number", "date")]
         fresh = [key for key in dict.fromkeys(wanted) if key not in self.found]
-        tasks = (
-            self._codes(column) if what == "codes" else self._unreadable(column, what)
-            for column, what in fresh
-        )
+        tasks = (self._codes(column) if what == "codes" else self._unreadable(column, what) for column, what in fresh)
         self.found |= zip(fresh, await together(tasks), strict=True)
 
     async def _codes(self, column: str) -> str | None:
@@ -144,15 +133,11 @@ class Notes:
             dataset.view.cell("text", column),
             set(map(fold, dataset.view.declared(column).values)),
         )
-        likely = (
-            f"{text} IN ({', '.join(literal(code) for code in LIKELY_MISSING if fold(code) not in declared)})"
-        )
+        likely = f"{text} IN ({', '.join(literal(code) for code in LIKELY_MISSING if fold(code) not in declared)})"
         if not (await dataset.query([], [dataset.people(likely)]))[0].item():
             return None
         codes, counts = await dataset.query([f"CASE WHEN {likely} THEN {text} END"], [dataset.people()])
-        found = sorted(
-            f"'{code}' ({round(count):,})" for code, count in zip(codes, counts, strict=True) if code
-        )
+        found = sorted(f"'{code}' ({round(count):,})" for code, count in zip(codes, counts, strict=True) if code)
         return (
             f"Column '{column}' holds {listed(found)}, which may mean missing but counted as a value. "
             "If it is missing, declare it under `missing`."
@@ -160,6 +145,8 @@ class Notes:
 
     async def _unreadable(self, column: str, facet: str) -> str | None:
         view = self.dataset.view
-        dirty = f"{view.cell('filled', column)} AND {view.cell('number' if facet == 'number' else 'date', column)} IS NULL"
+        dirty = (
+            f"{view.cell('filled', column)} AND {view.cell('number' if facet == 'number' else 'date', column)} IS NULL"
+        )
         cells = round((await self.dataset.query([], [self.dataset.people(dirty)]))[0].item() or 0)
         return f"In column '{column}', {cells:,} filled cells cannot be read as a {facet}." if cells else None

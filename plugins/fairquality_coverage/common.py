@@ -5,7 +5,10 @@ from typing import Any
 import fairquality as fq
 
 BIAS_PAPER = "Simonetta, Trenta, Paoletti and Vetrò, Metrics for Identifying Bias in Datasets, 2021"
-COMPLETENESS_PAPER = "Simonetta, Paoletti and others, The use of Maximum Completeness to Estimate Bias in AI-based Recommendation Systems, 2022"
+COMPLETENESS_PAPER = (
+    "Simonetta, Paoletti and others, The use of Maximum Completeness to Estimate Bias in AI-based "
+    "Recommendation Systems, 2022"
+)
 ABOUT: dict[str, Any] = {
     "better": "higher",
     "range": (0, 1),

@@ -5,7 +5,10 @@ from typing import Any
 import fairquality as fq
 
 Fraction = tuple[fq.Floats, fq.Floats]
-PAPER = "Simonetta, Paoletti and others, The use of Maximum Completeness to Estimate Bias in AI-based Recommendation Systems, 2022"
+PAPER = (
+    "Simonetta, Paoletti and others, The use of Maximum Completeness to Estimate Bias in AI-based "
+    "Recommendation Systems, 2022"
+)
 BIASED_LABELS = "It trusts the labels. If they record past bias, equal rates keep that bias."
 ABOUT: dict[str, Any] = {
     "better": "lower",
@@ -23,7 +26,8 @@ ABOUT: dict[str, Any] = {
     function="favourable outcomes / all",
     wording={"event": "got the favourable outcome", "higher_is": "better"},
     references="29 CFR 1607.4(D), the four-fifths rule",
-    misleads="When nearly everyone gets the favourable outcome, it stays near 1 even if one group is refused far more often.",
+    misleads="When nearly everyone gets the favourable outcome, it stays near 1 even if one group is refused far "
+    "more often.",
     **ABOUT | {"better": "higher"},
 )
 def impact_ratio(c: fq.Decisions) -> Fraction:
@@ -87,7 +91,8 @@ def separation_fpr(c: fq.Confusion) -> Fraction:
     function="TP / (TP + FP)",
     wording={"event": "were judged rightly", "among": "who got the {positive} decision"},
     references=PAPER,
-    misleads="Where the groups' true rates differ, an imperfect prediction cannot meet both this and equal error rates.",
+    misleads="Where the groups' true rates differ, an imperfect prediction cannot meet both this and equal error "
+    "rates.",
     **ABOUT,
 )
 def sufficiency_ppv(c: fq.Confusion) -> Fraction:
@@ -138,8 +143,7 @@ def equalized_odds(c: fq.Confusion) -> dict[str, Fraction]:
     function="labelled positive / all",
     wording={"event": "had the {positive} true outcome", "higher_is": "positive"},
     misleads="A gap may be real, or may come from who was looked at and how outcomes were recorded.",
-    **ABOUT
-    | {"target_entities": "labels, by group", "advice": "Find out whether the labels record past bias."},
+    **ABOUT | {"target_entities": "labels, by group", "advice": "Find out whether the labels record past bias."},
 )
 def label_parity(c: fq.Labels) -> Fraction:
     """Is each group labelled positive equally often? It needs no prediction."""

@@ -12,9 +12,7 @@ def _largest_difference(one: fq.Rates, other: fq.Rates, comparisons: int) -> tup
     """MOVER's interval for the largest |one − other|."""
     d = one.p - other.p
 
-    def limits(
-        ones: tuple[fq.Floats, fq.Floats], others: tuple[fq.Floats, fq.Floats]
-    ) -> tuple[fq.Floats, fq.Floats]:
+    def limits(ones: tuple[fq.Floats, fq.Floats], others: tuple[fq.Floats, fq.Floats]) -> tuple[fq.Floats, fq.Floats]:
         down, up = (
             np.hypot(one.p - ones[0], others[1] - other.p),
             np.hypot(ones[1] - one.p, other.p - others[0]),
@@ -35,9 +33,7 @@ def _rest(rates: fq.Rates) -> fq.Floats:
 
 def _vs_rest_interval(rates: fq.Rates) -> tuple[float, float]:
     squares = rates.weight**2 / rates.n
-    rest = replace(
-        rates, p=_rest(rates), n=(rates.weight.sum() - rates.weight) ** 2 / (squares.sum() - squares)
-    )
+    rest = replace(rates, p=_rest(rates), n=(rates.weight.sum() - rates.weight) ** 2 / (squares.sum() - squares))
     return _largest_difference(rates, rest, len(rates.p) if len(rates.p) > 2 else 1)
 
 
@@ -87,9 +83,7 @@ def _reference_interval(rates: fq.Rates, *, group: fq.Texts) -> tuple[float, flo
     return _largest_difference(one, named, int(others.sum()))
 
 
-@fq.synthesis(
-    function="largest |a group's rate − the named group's rate|", interval=_reference_interval, **GAP
-)
+@fq.synthesis(function="largest |a group's rate − the named group's rate|", interval=_reference_interval, **GAP)
 def reference(rates: fq.Rates, *, group: fq.Texts) -> float:
     """How far any group is from the named one."""
     return float(np.abs(rates.p - rates.p[_index(rates, group)]).max())

@@ -60,7 +60,7 @@ def kmeans(rates: fq.Rates, *, k: Annotated[int, Field(ge=2, le=20)] = 2) -> fq.
     """The gap between clusters of groups, for a given number of clusters."""
     order = rates.p.argsort(kind="stable")
     p = rates.p[order]
-    return _between_clusters(rates, order, _best_runs(p, min(k, 1 + np.count_nonzero(p[1:] - p[:-1]))))
+    return _between_clusters(rates, order, _best_runs(p, min(k, 1 + int(np.count_nonzero(p[1:] - p[:-1])))))
 
 
 @fq.synthesis(

@@ -4,13 +4,18 @@ The bound nearer to parity is corrected for the number of pairs, since any pair 
 bound is not: only the truly widest pair matters there.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 import fairquality as fq
 
-PAPER = "Simonetta, Paoletti and others, The use of Maximum Completeness to Estimate Bias in AI-based Recommendation Systems, 2022"
-GAP = {"better": "lower", "range": (0, 1)}
+PAPER = (
+    "Simonetta, Paoletti and others, The use of Maximum Completeness to Estimate Bias in AI-based "
+    "Recommendation Systems, 2022"
+)
+GAP: dict[str, Any] = {"better": "lower", "range": (0, 1)}
 
 
 def _pairs(rates: fq.Rates) -> float:
@@ -44,9 +49,7 @@ def _range_interval(rates: fq.Rates) -> tuple[float, float]:
     return least, min(1, (upper - lower + np.hypot(up, down)).max())
 
 
-@fq.synthesis(
-    name="range", function="highest rate − lowest rate", interval=_range_interval, extremes_only=True, **GAP
-)
+@fq.synthesis(name="range", function="highest rate − lowest rate", interval=_range_interval, extremes_only=True, **GAP)
 def value_range(rates: fq.Rates) -> float:
     """The gap between the two groups that are furthest apart."""
     return float(rates.p.max() - rates.p.min())
@@ -88,9 +91,7 @@ def mean_difference(p: fq.Floats) -> float:
     """The mean absolute difference over all pairs, without making the pairs."""
     m = len(p)
     return (
-        float(np.diff(np.sort(p)) @ (np.arange(1, m) * np.arange(m - 1, 0, -1)) / (m * (m - 1) / 2))
-        if m > 1
-        else 0.0
+        float(np.diff(np.sort(p)) @ (np.arange(1, m) * np.arange(m - 1, 0, -1)) / (m * (m - 1) / 2)) if m > 1 else 0.0
     )
 
 

@@ -1,0 +1,79 @@
+"""Answers many queries with few: one fine grouping, from which the coarser sums are rolled up."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from fairquality.query.model import Answer, Engine, Query
+
+_PROBE_ROWS = 20_000
+_FEW_CELLS = 2_500
+_FEW_SUMS = 200
+
+
+def answer_together(engine: Engine, batch: Sequence[Query]) -> list[Answer]:
+    shapes = [replace(query, values=() if query.additive else ("",)) for query in batch]
+    hosts = {shape: shape for shape in shapes}
+    totals = sum(len(query.values) for query in batch if not query.keys)
+    for where in {shape.where: None for shape in hosts}:
+        sums = [s for s in hosts if s.where == where and not s.values and (s.keys or totals <= _FEW_SUMS)]
+        hosts |= _finest(engine, sums)
+    values: dict[Query, dict[Any, None]] = defaultdict(dict)
+    for query, shape in zip(batch, shapes, strict=True):
+        values[hosts[shape]] |= dict.fromkeys(query.values)
+    merged = [Query(engine, tuple(dict.fromkeys(host.keys)), tuple(v), host.where) for host, v in values.items()]
+    found = {}
+    for host, query, answer in zip(values, merged, engine.aggregate(merged), strict=True):
+        split = len(query.keys)
+        found[host] = (
+            dict(zip(query.keys, answer[:split], strict=True)),
+            dict(zip(query.values, answer[split:], strict=True)),
+        )
+    return [_part(query, *found[hosts[shape]]) for query, shape in zip(batch, shapes, strict=True)]
+
+
+def _finest(engine: Engine, shapes: list[Query]) -> dict[Query, Query]:
+    """For each grouping, the one that it is rolled up from. Groupings are crossed while the cells stay few."""
+    keys = list(dict.fromkeys(key for shape in shapes for key in shape.keys))
+    if len(shapes) < 2:
+        return {}
+    probe = pl.DataFrame(dict(zip(map(str, range(len(keys))), engine.rows(keys, None, _PROBE_ROWS), strict=True)))
+    column_of = dict(zip(keys, probe.columns, strict=True))
+
+    def few(crossed: set[str]) -> bool:
+        return len(crossed) <= 12 and probe.n_unique([column_of[key] for key in crossed]) <= _FEW_CELLS
+
+    crossings: list[set[str]] = []
+    homes = {}
+    for shape in sorted(shapes, key=lambda shape: -len(shape.keys)):
+        own = set(shape.keys)
+        home = next((c for c in reversed(crossings) if own <= c and (own or few(c))), None)
+        if home is None and own and crossings and few(crossings[-1] | own):
+            home = crossings[-1]
+        if home is None:
+            crossings.append(home := set())
+        home |= own
+        homes[shape] = home
+    return {shape: replace(shape, keys=tuple(sorted(home))) for shape, home in homes.items()}
+
+
+def _part(query: Query, keys: dict[str, pl.Series], values: dict[Any, pl.Series]) -> Answer:
+    answer = [keys[key] for key in query.keys] + [values[value] for value in query.values]
+    answer = answer if len(set(query.keys)) == len(keys) else roll_up(answer, len(query.keys))
+    return answer[: len(query.keys)] + list(map(_steady, answer[len(query.keys) :]))
+
+
+def roll_up(answer: Answer, keys: int) -> Answer:
+    """Add up the rows that agree in the first `keys` series."""
+    if not keys:
+        return [pl.Series([series.sum()]) for series in answer]
+    frame = pl.DataFrame({str(index): series for index, series in enumerate(answer)})
+    return frame.group_by(frame.columns[:keys]).sum().get_columns()
+
+
+def _steady(values: pl.Series) -> pl.Series:
+    """The last digits of a sum of fractions depend on the order in which threads add, so they are dropped."""
+    return values.zip_with(values == values.floor(), values.round_sig_figs(12)) if values.dtype.is_float() else values

@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import ROOT
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=25,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("FAIRQUALITY_DATA", ROOT.parent / "shared" / "data"))
+    if not (folder / "compas.csv").exists():
+        pytest.skip("the public data sets are absent; set FAIRQUALITY_DATA to their folder")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the command line in its own process, in the test's folder."""
+
+    def run(*arguments, stdin=None, **environment):
+        done = subprocess.run(
+            [sys.executable, "-m", "fairquality", *map(str, arguments)],
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"COLUMNS": "1000"} | environment,
+        )
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+def pytest_sessionfinish(session):
+    """In CI every tool and data set is there, so a skipped test is a fault."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("FAIRQUALITY_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

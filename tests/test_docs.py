@@ -11,7 +11,7 @@ from fairquality import demo
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-FENCE = re.compile(r'^```(\w+)(?: title="(.+)")?\n(.*?)^```', re.M | re.S)
+FENCE = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)
 
 
 @pytest.mark.parametrize(

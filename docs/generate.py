@@ -8,7 +8,7 @@ import fairquality as fq
 from fairquality.register.reference import facts
 
 HERE = Path(__file__).parent
-SHOWN = ("Kind", "Function", "Better", "Parameters", "Interval", "Misleads", "References")
+SHOWN = ("Kind", "Standard", "Function", "Change", "Better", "Parameters", "Interval", "Misleads", "References")
 
 
 def reference() -> str:

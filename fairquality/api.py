@@ -89,6 +89,8 @@ def audit(
     catalog: CatalogLike | Sequence[CatalogLike] | None = None,
     *,
     sensitive: str | Sequence[str] | None = None,
+    tables: Mapping[str, Any] | None = None,
+    failures: StrPath | None = None,
     name: str | None = None,
     plugins: Iterable[object] | Register = (),
     progress: "Progress" = lambda done, total: None,
@@ -97,20 +99,28 @@ def audit(
     """Audit a file, or a pandas, Polars or Arrow frame.
 
     `catalog` is a built-in name, a file, a mapping, or a list of these. The other keywords are the keys of a
-    catalog's `data` section, and override it. `name` is what reports call the table.
+    catalog's `data` section, and override it. `tables` are second tables, by name. `failures` is a file for the
+    rows that break a rule. `name` is what reports call the table.
     Raises InputError if the audit cannot run.
     """
-    from fairquality.running.runner import run_audit
+    from fairquality.running.failures import check_ending
+    from fairquality.running.runner import Job, run_audit
 
     register = plugins if isinstance(plugins, Register) else Register(plugins)
     sources = [catalog] if isinstance(catalog, str | os.PathLike | Mapping) else list(catalog or ["default"])
     options = {key: value for key, value in data.items() if value is not None}
     options = _with_sensitive(options, [sensitive] if isinstance(sensitive, str) else list(sensitive or ()))
     resolved = resolve(sources, options, {entry.name: entry.path for entry in register.catalogs})
-    result = Audit.model_construct(**dict(run_audit(table, name, resolved, register, progress)))
-    result._inputs = tuple(
-        Path(path).absolute() for path in [table, *resolved.files] if isinstance(path, str | os.PathLike)
-    )
+    tables = dict(tables or {})
+    inputs = [
+        Path(p).absolute() for p in [table, *tables.values(), *resolved.files] if isinstance(p, str | os.PathLike)
+    ]
+    if failures:
+        check_ending(Path(failures))
+        refuse_inputs(Path(failures), inputs)
+    job = Job(table, tables, name, Path(failures) if failures else None, progress)
+    result = Audit.model_construct(**dict(run_audit(job, resolved, register)))
+    result._inputs = tuple(inputs)
     result._formats = {entry.name: entry for entry in register.formats}
     return result
 

@@ -15,10 +15,12 @@ from fairquality.results import Result
 _DATA = {"sensitive": ["group", "site"], "label": "label", "prediction": "prediction", "score": "score"}
 
 
-def _table() -> pl.DataFrame:
+def sample_table() -> pl.DataFrame:
     random = np.random.default_rng(0)
     score = random.random(300).round(3)
     columns = {
+        "id": np.arange(300),
+        "seen": np.datetime64("2024-01-01") + random.integers(0, 90, 300),
         "group": random.choice(["a", "b", "c"], 300, p=[0.6, 0.3, 0.1]),
         "site": random.choice(["x", "y"], 300),
         "amount": np.where(random.random(300) < 0.1, np.nan, random.normal(50, 10, 300).round(1)),
@@ -36,8 +38,8 @@ def check_measure(
 ) -> None:
     """Raise AssertionError unless the entry is described, stays in range, ignores row order and survives thin data.
 
-    `check` holds its parameters. The built-in synthetic table has the columns group, site, amount, score, label and
-    prediction; give `table`, `data` keys and other `catalog` sections if the entry needs others.
+    `check` holds its parameters. The built-in synthetic table has the columns id, seen, group, site, amount, score,
+    label and prediction; give `table`, `data` keys and other `catalog` sections if the entry needs others.
     """
     meta = Metadata.model_validate(entry.meta.model_dump())
     _require(meta.description != NOT_STATED, "it has no docstring")
@@ -50,7 +52,7 @@ def check_measure(
     shelf = register.syntheses if is_synthesis else register.measures
     if meta.name not in shelf or shelf[meta.name].function is not entry.function:
         register = Register([entry])
-    frame, data = (_table(), _DATA | data) if table is None else (table, data)
+    frame, data = (sample_table(), _DATA | data) if table is None else (table, data)
 
     def run(rows: pl.DataFrame, what: str) -> tuple[Result, ...]:
         results = audit(rows, {**(catalog or {}), "checks": [check]}, plugins=register, **data).results

@@ -16,7 +16,7 @@ def refuse_inputs(path: Path, inputs: Iterable[Path]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only once it is complete."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
@@ -24,8 +24,8 @@ def replacing(path: Path) -> Iterator[Path]:
         if target.exists() and not target.is_file():
             raise InputError(f"Cannot write {path}: it is not a plain file.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(exist_ok=False)
-        if target.exists():
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        if target.exists() and not private:
             shutil.copymode(target, draft)
         yield draft
         with draft.open("rb+") as file:

@@ -15,6 +15,7 @@ from fairquality.register.decorators import measure, rate, report_format, rule, 
 from fairquality.register.entries import CatalogFile, Measure, Synthesis
 from fairquality.register.hooks import hookimpl
 from fairquality.register.register import Register
+from fairquality.register.standards import Standard
 from fairquality.reports.report import Report
 from fairquality.results import Group, Result, Rows, name_of
 from fairquality.text import fold
@@ -42,6 +43,7 @@ __all__ = [
     "Result",
     "Rows",
     "Rule",
+    "Standard",
     "Synthesis",
     "Table",
     "Tally",

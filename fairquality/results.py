@@ -58,6 +58,7 @@ class Result(Model):
     reason: str | None = None
     summary: str | None = Field(None, description="The measure's own sentence about the value.")
     limit: Limit | None = None
+    rating: str | None = Field(None, description="The band of a quality measure's value.")
     rows: Rows
     groups: tuple[Group, ...] = ()
     details: dict[str, Any] = {}
@@ -110,6 +111,7 @@ class Record(Model):
     seconds: float
     suppress_below: int
     data: About
+    tables: dict[str, About] = Field({}, description="The second tables, by name.")
     catalog: CatalogRecord
     plugins: dict[str, str] = Field(description="Versions, by name.")
     measures: dict[str, Metadata]

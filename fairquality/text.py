@@ -9,6 +9,8 @@ LIKELY_MISSING = (
     *("?", "-", "--", ".", "NA", "N/A", "n/a", "na", "n.a.", "#N/A", "<NA>", "\\N"),
     *("null", "NULL", "Null", "None", "none", "NaT", "unknown", "Unknown", "UNKNOWN", "missing", "Missing"),
 )
+FORMULA = r"(?s)^\s*(?:[=@\t\r]|[-+](?:.*[^\d.,eE\s+-]|.*\d\s*[-+]))"
+"""The start of a cell that a spreadsheet would run. Plain signed numbers are not."""
 _PADDED_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+|(\.\d*[1-9])0+)")
 
 
@@ -21,7 +23,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What all spellings of one group or outcome have in common."""
-    return tidy(text).lower()
+    return tidy(unicodedata.normalize("NFKC", text)).lower()
 
 
 def is_number(text: str) -> bool:
@@ -30,7 +32,7 @@ def is_number(text: str) -> bool:
 
 def printable(text: str) -> str:
     """Text with its control characters spelled out, so that it cannot drive a terminal or reorder a line."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda c: ascii(c[0])[1:-1], text)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda c: ascii(c[0])[1:-1], text)
 
 
 def encoding_of(sample: bytes) -> str:

@@ -26,14 +26,14 @@ DATA_KEYS = {
         "missing",
         "columns",
     ),
-    *("impossible", "read", "plugins"),
+    *("impossible", "read", "plugins", "tables", "as_of", "failures"),
 }
 
 
-def audit(table, measure, **keys):
-    """Keys of the `data` section go there, and the rest into the check."""
+def audit(table, measure, params=(), **keys):
+    """Keys of the `data` section go there, and the rest, with `params`, into the check."""
     data = {"plugins": REGISTER} | {key: keys.pop(key) for key in DATA_KEYS & set(keys)}
-    return fq.audit(table, {"checks": [{"measure": measure, **keys}]}, **data)
+    return fq.audit(table, {"checks": [{"measure": measure, **keys, **dict(params)}]}, **data)
 
 
 def one(table, measure, **keys):

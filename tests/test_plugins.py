@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 import fairquality as fq
+from fairquality.conformance import sample_table
 from support import REGISTER, ROOT, audit, gap, one, selected, values
 
 EXAMPLE = ROOT / "examples" / "plugin" / "fairquality_example.py"
@@ -110,21 +111,35 @@ def test_all_checks_share_one_scan(monkeypatch):
     scans, collect_all = [], pl.collect_all
     monkeypatch.setattr(pl, "collect_all", lambda plans, **more: scans.append(len(plans)) or collect_all(plans, **more))
     fq.audit(TABLE, sensitive=["g", "y"], label="y", prediction="p")
-    assert scans == [
-        1,
-        1,
-    ]  # a look at one column for empty records, then one grouping that gives all the rest
+    # A look at one column for empty records; then one grouping for all the sums, and the search for duplicates.
+    assert scans == [1, 2]
 
 
 NEEDS = {
-    "semantic_consistency": {"rule": "amount > 40"},
     "reference": {"group": "a", "by": "group"},
+    "semantic_accuracy": {"table": "test", "column": "amount"},
+    "source_credibility": {"column": "site", "trusted": "x"},
+    "value_occurrence": {"column": "site", "value": "x", "expected": 100},
+    "file_completeness": {"expected": 100},
+    "update_frequency": {"column": "seen", "every": 7},
+    "regulatory_compliance": {"rule": "amount > 40", "regulation": "a policy"},
+    **{name: {"rule": "amount > 40"} for name in ("semantic_consistency", "ml_semantic_consistency")},
+    **{name: {"column": "seen", "after": "seen"} for name in ("update_timeliness", "item_timeliness")},
 }
+COLUMNS = {
+    "id": {"key": True, "unique": True, "references": "test.id"},
+    "group": {"values": list("abc"), "population": {"a": 1, "b": 1}},
+    "amount": {"type": "number", "min": 30, "precision": 1},
+    "seen": {"type": "date", "max_age": 30},
+}
+EVIDENCE = {"a": 1, "b": 2, "by": "a test", "date": "2024-01-01", "source": "nothing"}
 
 
 @pytest.mark.parametrize("entry", [*REGISTER.measures, *REGISTER.syntheses], ids=lambda entry: entry.name)
 def test_every_built_in_conforms(entry):
-    fq.check_measure(entry, NEEDS.get(entry.name))
+    catalog = {"evidence": {entry.name: EVIDENCE}} if entry.meta.source == "declared" else {}
+    second = {"test": sample_table()[:200]}
+    fq.check_measure(entry, NEEDS.get(entry.name), catalog=catalog, columns=COLUMNS, as_of="2024-04-01", tables=second)
 
 
 def test_the_example_conforms():

@@ -153,7 +153,7 @@ def test_a_million_failing_rows_are_counted_exactly():
 
 
 def test_spellings_of_a_group_are_merged_and_listed():
-    table = {"g": ["Zoë", "Zoe\u0308", " zoë ", "Al"], "p": [1, 1, 0, 0]}
+    table = {"g": ["Zoë", "Zoe\u0308", " ｚoë ", "Al"], "p": [1, 1, 0, 0]}
     found = audit(table, "independence", by="g", prediction="p")
     assert values(found.results[0]) == {"Al": 0, "Zoë": 2 / 3}
     assert len(found.data.merged["g"]["Zoë"]) == 3

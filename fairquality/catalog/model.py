@@ -4,7 +4,7 @@ import codecs
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from fairquality.text import fold
 from fairquality.validation import Lowered, Model, Texts
@@ -53,10 +53,16 @@ class Declaration(Model):
     pattern: str | None = Field(None, description="A regular expression that the whole cell matches.")
     precision: int | None = Field(None, ge=0, le=100, description="Digits after the decimal mark.")
     format: str | None = Field(None, description="A date format, such as %d/%m/%Y.")
+    min_length: int | None = Field(None, ge=0)
+    max_length: int | None = Field(None, ge=0)
+    max_age: float | None = Field(None, ge=0, description="Days, counted back from `as_of`.")
     required: bool = False
+    key: bool = Field(False, description="The key columns together identify a record.")
     unique: bool = False
     references: str | None = Field(None, pattern=r"^[^.]+\..+$", description="TABLE.COLUMN")
     description: str | None = None
+    term: str | None = Field(None, description="The column's entry in a glossary or a shared vocabulary.")
+    population: dict[str, Annotated[float, Field(ge=0)]] = Field({}, description="Each value's share or count.")
     missing: Texts = ()
     exact: bool = Field(False, description="Keep spellings apart in groups and outcomes.")
 
@@ -78,8 +84,8 @@ class Classes(Model):
     classes: str
 
 
-class Data(Model):
-    """What the table's columns mean."""
+class Meaning(Model):
+    """What a table's columns mean."""
 
     where: str | None = None
     sensitive: Texts = ()
@@ -93,6 +99,29 @@ class Data(Model):
     columns: dict[str, Annotated[Declaration, BeforeValidator(lambda value: value or {})]] = {}
     impossible: tuple[dict[str, Texts], ...] = Field((), description="Combinations that cannot occur.")
     read: Read = Field(default_factory=Read)
+
+
+class Second(Meaning):
+    """A second table."""
+
+    split: bool | None = Field(None, description="Whether it inherits the audited table's `data` section.")
+
+
+class Data(Meaning):
+    """The audited table."""
+
+    as_of: date | None = Field(None, description="The day from which ages are counted.")
+    tables: dict[str, Second] = {}
+
+
+class Evidence(Model):
+    """A and B of a measure that cannot be computed from a table."""
+
+    a: float = Field(ge=0, validation_alias=AliasChoices("a", "A"))
+    b: float = Field(ge=0, validation_alias=AliasChoices("b", "B"))
+    by: str = Field(description="Who declared them.")
+    date: date
+    source: str = Field(description="The record or document that they rest on.")
 
 
 class Check(Model):
@@ -123,4 +152,9 @@ class Catalog(Model):
     data: Data = Field(default_factory=Data)
     checks: tuple[Check, ...] = ()
     sources: dict[str, str] = Field({}, description="Where each check's limit comes from, by its id.")
+    changes: dict[str, str] = Field({}, description="Why a check departs from its standard, by its id.")
+    evidence: dict[str, Evidence] = Field({}, description="By the measure's ID or name.")
+    bands: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(
+        {"excellent": 0.99, "good": 0.95, "fair": 0.8, "poor": 0}, description="Each rating's lowest value."
+    )
     suppress_below: int = Field(5, ge=0, description="Reports withhold the figures of smaller groups.")

@@ -63,7 +63,8 @@ class Resolved:
         content = catalog.model_dump(exclude_unset=True, exclude={"include", "checks", "sources"})
         if built_in:
             content.pop("description", None)
-        self.content = _merged(self.content, content)
+        self.content = _merged(self.content, content) | {key: content[key] for key in ["bands"] if key in content}
+        self.places |= {("evidence", name): document.place(("evidence", name)) for name in catalog.evidence}
         for key in catalog.data.model_fields_set:
             self.places["data", key] = document.place(("data", key))
         for column in catalog.data.columns:
@@ -78,11 +79,11 @@ class Resolved:
             if check.measure or {"min", "max"} & check.model_fields_set:
                 origin = f"Set in {Path(document.name).name}." if document.name else "Set by the caller."
                 self.content.setdefault("sources", {})[name] = origin
-        for name, text in catalog.sources.items():
-            if name not in self.checks:
-                with located(document.place(("sources", name))):
+        for section in ("sources", "changes"):
+            for name in getattr(catalog, section).keys() - self.checks.keys():
+                with located(document.place((section, name))):
                     raise unknown("check", name, self.checks)
-            self.content["sources"][name] = text
+        self.content["sources"] = self.content.get("sources", {}) | catalog.sources
 
     def _add_check(self, check: Check, built_in: bool) -> str:
         name = check.id or self._fresh_id(check)

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 import fairquality as fq
-from fairquality.cli.options import Data, Outputs, Plugins, progress_bar, with_read_options
+from fairquality.cli.options import Data, Outputs, Plugins, Tables, named_tables, progress_bar, with_read_options
 from fairquality.errors import InputError
 from fairquality.files import refuse_inputs, write_whole
 from fairquality.text import printable
@@ -58,6 +58,9 @@ def audit(
     weight: Annotated[str | None, Option(metavar="COLUMN", help="A sampling weight.")] = None,
     where: Annotated[str | None, Option(metavar="CONDITION", help="Audit only these rows.")] = None,
     missing: Annotated[list[str] | None, Option(metavar="CODE", help="A value that means missing.")] = None,
+    as_of: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="The day from which ages are counted.")] = None,
+    table: Tables = None,
+    failures: Annotated[Path | None, Option(metavar="FILE", help="Write the rows that break a rule.")] = None,
     plugin: Plugins = None,
     allow_inconclusive: Annotated[bool, Option("--allow-inconclusive", help="Exit 0 instead of 3.")] = False,
     *,
@@ -65,7 +68,10 @@ def audit(
 ) -> None:
     """Run a catalog of checks on a table."""
     register = fq.Register(plugin or ())
-    check_outputs(output or [], register, [data, *(catalog or ()), *(plugin or ())])
+    tables = named_tables(table)
+    check_outputs(output or [], register, [data, *tables.values(), *(catalog or ()), *(plugin or ())])
+    if failures and failures.resolve() in map(Path.resolve, output or ()):
+        raise InputError("The failing rows need a file of their own.")
     with progress_bar("Auditing") as progress:
         result = fq.audit(
             data,
@@ -81,11 +87,34 @@ def audit(
             weight=weight,
             where=where,
             missing=missing,
+            as_of=as_of,
+            tables=tables,
+            failures=failures,
             read=read or None,
         )
     _deliver(result, output or [])
     excused = allow_inconclusive and result.verdict == "inconclusive"
     raise typer.Exit(0 if excused else STATUS.get(result.verdict, 0))
+
+
+@with_read_options
+def init(
+    data: Data,
+    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Else it is printed.")] = None,
+    schema: Annotated[Path | None, Option(metavar="FILE.json", help="Start from a Frictionless Table Schema.")] = None,
+    *,
+    read: dict[str, Any],
+) -> None:
+    """Draft a commented catalog from a table."""
+    from fairquality.drafting.draft import draft
+
+    if output and output.exists():
+        raise InputError(f"{output} exists, and may hold your edits. Remove it, or choose another name.")
+    with progress_bar("Profiling"):
+        text = draft(data, read, schema)
+    if output:
+        write_whole(output, text)
+    typer.echo(printable(f"Wrote {output}. Review it, then: fairquality audit {data} -c {output}") if output else text)
 
 
 def report(
@@ -118,4 +147,4 @@ def _deliver(result: "fq.Audit", outputs: Sequence[Path], plugins: Iterable[obje
         typer.echo(f"Wrote {printable(str(path))}")
 
 
-COMMANDS = (demo, audit, report)
+COMMANDS = (demo, init, audit, report)

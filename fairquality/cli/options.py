@@ -10,11 +10,21 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from fairquality.errors import InputError
+
 Data = Annotated[str, Argument(metavar="DATA", help="A file, a folder of Parquet files, or - for standard input.")]
 Outputs = Annotated[
     list[Path] | None, Option("-o", "--output", metavar="FILE", help="A report; its ending picks the format.")
 ]
 Plugins = Annotated[list[Path] | None, Option("--plugin", metavar="FILE.py", help="A file of your own measures.")]
+Tables = Annotated[list[str] | None, Option("--table", metavar="NAME=DATA", help="A second table.")]
+
+
+def named_tables(given: list[str] | None) -> dict[str, str]:
+    tables = {name.strip(): path for name, _, path in (text.partition("=") for text in given or ())}
+    if not all([*tables, *tables.values()]) or len(tables) < len(given or ()):
+        raise InputError("Write --table NAME=DATA, with a different name for each.")
+    return tables
 
 
 def _read_options(

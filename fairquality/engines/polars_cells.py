@@ -15,6 +15,8 @@ def cell(wanted: Cell, raw: pl.Expr, dtype: pl.DataType) -> pl.Expr:
         return _number(wanted, raw, dtype)  # what is blank is no number either
     value = pl.when(filled).then(raw)
     match wanted.facet:
+        case "value":
+            return value.cast(pl.Int128) if dtype.is_integer() else value
         case "text":
             return _text(value, dtype)
         case "key":
@@ -54,7 +56,7 @@ def _text(value: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 
 def _key(text: pl.Expr) -> pl.Expr:
     """The same as `text.fold`."""
-    tidy = text.str.strip_chars().str.normalize("NFC").str.to_lowercase()
+    tidy = text.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     padded = pl.when(tidy.str.ends_with("0")).then(tidy)
     return pl.coalesce(padded.str.replace(r"^(-?(?:0|[1-9]\d*))(?:\.0+|(\.\d*[1-9])0+)$", "${1}${2}"), tidy)
 
@@ -86,6 +88,8 @@ def _parsed(text: pl.Expr, decimal: str | None) -> pl.Expr:
 
 
 def _date(wanted: Cell, value: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    if wanted.formats == (spelling.SERIAL,):
+        return ((_number(wanted, value, dtype) - spelling.SERIAL_OF_1970) * 86400).round()
     if not dtype.is_temporal():
         text = _text(value, dtype).str.strip_chars()
         shaped = {

@@ -1,13 +1,15 @@
 """The default engine: streaming Polars, on a file or a frame."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from fairquality import limits
 from fairquality.engines.polars_cells import cell
 from fairquality.query.merging import roll_up
-from fairquality.query.model import Answer, Engine, Query, Storage, Sum, TooManyGroups
+from fairquality.query.model import Answer, Engine, Lookup, Query, Storage, Sum, TooManyGroups
 from fairquality.reading.source import Source
 
 
@@ -37,14 +39,44 @@ class PolarsEngine(Engine):
         frame = self._view(values, where).head(most).select(_named(map(pl.sql_expr, values), "value"))
         return frame.collect(engine="streaming").get_columns()
 
+    def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
+        frame = self._view(values, where).select(_named(map(pl.sql_expr, values), "value"))
+        if of > most:
+            chosen = pl.Series(np.random.default_rng(0).choice(of, most, replace=False), dtype=pl.get_index_type())
+            frame = frame.with_row_index().filter(pl.col("index").is_in(chosen.implode())).drop("index")
+        return frame.collect(engine="streaming").get_columns()
+
     def fingerprint(self) -> str:
         return self.source.fingerprint()
 
-    def _view(self, expressions: Iterable[Sum | str], where: str | None) -> pl.LazyFrame:
+    def failing(self, rules: Mapping[str, str], where: str | None) -> pl.LazyFrame:
+        """The rows for which any of the conditions holds, with their numbers and the conditions' names."""
+        broken = [pl.when(pl.sql_expr(sql)).then(pl.lit(name)) for name, sql in rules.items()]
+        own = {"row": pl.col("row"), "rules": pl.concat_str(broken or pl.lit(""), separator="; ", ignore_nulls=True)}
+        for name in list(own):
+            while name in self.source.columns:
+                own["_" + name], name = own.pop(name), "_" + name
+        frame = self._view(list(rules.values()), where, numbered=True)
+        failed = frame.filter(pl.any_horizontal(name.is_not_null() for name in broken) if broken else False)
+        numbers = [expression.alias(name) for name, expression in own.items()]
+        return failed.select(*numbers, *(pl.col(inner).alias(name) for name, inner in self.source.columns.items()))
+
+    def _view(self, expressions: Sequence[Sum | str], where: str | None, *, numbered: bool = False) -> pl.LazyFrame:
         """The rows that count, with the cells that the expressions read."""
-        names = self.cells_in([*expressions, where])
-        frame = self.source.frame.with_columns(self._cell(name).alias(name) for name in names)
-        return frame.filter(pl.sql_expr(where)) if where else frame
+        frame = self.source.frame.with_row_index("row", self.source.first_row) if numbered else self.source.frame
+        frame = frame.with_columns(self._cell(name).alias(name) for name in self.cells_in([*expressions, where]))
+        frame = frame.filter(pl.sql_expr(where)) if where else frame
+        for name, match in self.matches_in(expressions).items():
+            if isinstance(match, Lookup):
+                keyed = frame.with_columns(key=_identity(match.keys))
+                order: Any = "left" if numbered else "none"
+                frame = keyed.join(_matched(match, name), "key", "left", nulls_equal=True, maintain_order=order)
+            elif match.repeats:
+                frame = frame.with_columns(_identity(match.parts).is_first_distinct().not_().alias(name))
+            else:
+                people = pl.col(match.count).sum() if match.count else pl.len().cast(pl.Float64)
+                frame = frame.with_columns(people.over(_identity(match.parts)).alias(name))
+        return frame
 
     def _raw(self, name: str) -> str:
         return self.source.columns[self.cells[name].column]
@@ -66,6 +98,24 @@ class PolarsEngine(Engine):
         late = {f"key_{index}": key for index, key in enumerate(query.keys) if self._late(query, key)}
         answer = frame.with_columns(self._cell(key, name).alias(name) for name, key in late.items()).get_columns()
         return roll_up(answer, len(query.keys)) if late else answer
+
+
+def _identity(parts: Sequence[str]) -> pl.Expr:
+    """Several values as 128 bits: a sixth of the memory, and a chance of 10⁻²¹ that two of a billion rows collide."""
+    if len(parts) == 1:
+        return pl.sql_expr(parts[0])
+    whole = pl.struct(_named(map(pl.sql_expr, parts), "part"))
+    return whole.hash(1).cast(pl.UInt128) * 2**64 + whole.hash(2).cast(pl.UInt128)
+
+
+def _matched(lookup: Lookup, name: str) -> pl.LazyFrame:
+    """The other table's keys, once each, with the value looked up."""
+    assert isinstance(lookup.other, PolarsEngine)
+    frame = lookup.other._view([*lookup.their_keys, lookup.value or ""], None)
+    keyed = frame.with_columns(key=_identity(lookup.their_keys))
+    if lookup.value is None:
+        return keyed.select("key").unique().with_columns(pl.lit(True).alias(name))
+    return keyed.group_by("key").agg(pl.col(lookup.value).min().alias(name))
 
 
 def _named(expressions: Iterable[pl.Expr], stem: str) -> list[pl.Expr]:

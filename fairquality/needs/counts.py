@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from fairquality.catalog.model import Declaration
 from fairquality.errors import InputError, Undefined
 from fairquality.judging import Value
 from fairquality.needs.grouping import Grouping
@@ -33,7 +34,7 @@ class Counts(Need):
     """For each group, the place of its value in each column's domain."""
     domains: list[list[str]]
     """Each column's declared values or bins, else the values seen, in order."""
-    declared: list[bool]
+    declared: list[Declaration]
     left_out: int
     impossible: tuple[Pattern, ...] = ()
 
@@ -60,7 +61,7 @@ class Counts(Need):
         if not inside.any():
             raise Undefined(f"No row has a value of {' and '.join(table.by)} that can be counted.")
         left_out = tally.ungrouped + int(tally.size[~inside].sum())
-        declared = [bool(grouping.declared) for grouping in tally.groupings]
+        declared = [table.column(name).declared for name in table.by]
         return cls(table.by, tally.size[inside], codes[inside], domains, declared, left_out, impossible)
 
     def key(self, codes: Sequence[int]) -> Key:

@@ -80,7 +80,7 @@ def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
         return value if declared.exact else tidy(value.replace(",", ".") if commas else value)
 
     def identity(value: str) -> str:
-        return value if declared.exact else shown(value).lower()
+        return value if declared.exact else fold(shown(value))
 
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for value, people in zip(counts[0].to_list(), counts[1].to_list(), strict=True):

@@ -1,22 +1,28 @@
 """The table as a measure sees it. Its methods take SQL over the table's columns, and only totals come back."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
+import polars as pl
 
-from fairquality.catalog.model import Data, Declaration
+from fairquality.catalog.model import Catalog, Data, Declaration
 from fairquality.errors import InputError, Lacks
 from fairquality.judging import Value
 from fairquality.needs.grouping import Grouping, grouping_of, key_sql
 from fairquality.needs.tally import Tally, distinct_rows
+from fairquality.query import spelling
 from fairquality.query.dataset import Dataset, both
-from fairquality.query.model import Sum, TooManyGroups
+from fairquality.query.model import Query, Storage, Sum, TooManyGroups
 from fairquality.query.parsing import quoted
 from fairquality.query.plan import together
 from fairquality.query.view import Kind
 from fairquality.results import Rows
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 T = TypeVar("T", bound="Table")
 Rule = str | tuple[str, str]
@@ -44,11 +50,16 @@ class Table(Need):
     serves: ClassVar[tuple[str, ...]] = ("measure", "rule")
 
     dataset: Dataset
+    catalog: Catalog
+    others: Mapping[str, "Table"] = field(default_factory=dict)
+    """The second tables."""
     groupings: dict[str, Grouping] = field(default_factory=dict)
     """Shared by all checks."""
     by: tuple[str, ...] = ()
     name: str = ""
     """The check's column, if it has one."""
+    named: bool = False
+    """Whether the check names its column, rather than running on each."""
     stratum: tuple[tuple[Grouping, int], ...] = ()
     keep_missing: bool = False
 
@@ -70,6 +81,26 @@ class Table(Need):
 
     def column(self, name: str) -> "Column":
         return self._as(Column, name=self.dataset.view.column(name))
+
+    def other(self, name: str) -> "Table":
+        """A second table, by the name that the caller gave it."""
+        self.dataset.view.other(name)
+        return self.others.get(name) or self._as(Table)
+
+    @property
+    def sensitive(self) -> list["Column"]:
+        return list(map(self.column, self.dataset.sensitive))
+
+    def reads(self, role: str) -> list["Column"]:
+        """The columns of the "label", "prediction", "score", "count" or "weight"."""
+        outcome, column = self.dataset.outcomes.get(role), self.dataset.roles.get(role)
+        return list(map(self.column, dict.fromkeys(outcome.reads if outcome else [column] if column else [])))
+
+    @property
+    def features(self) -> list["Column"]:
+        """The columns that describe a record: not its outcomes, score, count, weight or keys."""
+        roles = {c.name for role in ("label", "prediction", "score", "count", "weight") for c in self.reads(role)}
+        return [c for c in self.columns if not (c.name in roles or c.declared.key or c.declared.unique)]
 
     def outcome(self, role: str) -> str:
         """SQL for the "label" or the "prediction": true if positive, false if negative, else null."""
@@ -93,6 +124,24 @@ class Table(Need):
         """A / B: the share that meets the rule, among the rows that have what it reads."""
         a, b, everyone = await self._count(*self.bound(rule), None)
         return Value.ratio(a, b, rows=Rows(used=b, left_out=everyone - b))
+
+    async def empty_records(self) -> tuple[int, int]:
+        """The wholly empty records, which all else leaves out, and all records, before `where`."""
+        filled, records = await Query(self.dataset.engine, (), (Sum(self.dataset.not_empty), Sum()), None)
+        return records.item() - filled.item(), records.item()
+
+    async def sample(
+        self, expressions: Sequence[str], *, rows: int = 10_000, where: str | None = None
+    ) -> "pd.DataFrame":
+        """A last resort: a seeded sample of the records, with a column for each SQL expression, numbered from 0."""
+        dataset = self.dataset
+        chosen = both(self._in_stratum, where and dataset.bind(where, "truth"))
+        query = dataset.query([], [Sum()], chosen)
+        [records] = await query
+        found = dataset.engine.sample(list(map(dataset.bind, expressions)), query.where, rows, records.item())
+        # Sorted, so that nothing can depend on the order of the rows.
+        frame = pl.DataFrame({str(index): series for index, series in enumerate(found)}).sort(pl.all()).to_pandas()
+        return frame.set_axis(range(len(found)), axis="columns")
 
     def bound(self, rule: Rule) -> tuple[str | None, str | None]:
         return self.dataset.rule(rule) if isinstance(rule, str) else self.dataset.rule(*rule)
@@ -159,6 +208,20 @@ class Column(Table):
     def kind(self) -> Kind:
         """As declared, else as stored, else as most of its first values read."""
         return self.dataset.view.kind(self.name)
+
+    @property
+    def storage(self) -> Storage:
+        return self.dataset.engine.storage[self.name]
+
+    @property
+    def date_pattern(self) -> str | None:
+        """A regular expression for its declared date format, else for its commonest one with any time of day."""
+        if self.declared.format:
+            return spelling.date_pattern(self.declared.format)
+        forms = spelling.date_formats(self.dataset.view.peek(self.name))
+        if not forms:
+            return None
+        return spelling.date_pattern(re.split(",? ?T?%[HI]", forms[0])[0]) + "(?:[ T,].*)?"
 
 
 class Groups(Table):

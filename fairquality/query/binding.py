@@ -10,10 +10,11 @@ from sqlglot import exp
 
 from fairquality import limits
 from fairquality.errors import InputError, unknown
+from fairquality.query import matching
 from fairquality.query.model import Facet
 from fairquality.query.parsing import excerpt, too_deep
 from fairquality.query.view import Kind, View
-from fairquality.text import fold, is_number, tidy
+from fairquality.text import fold, is_number
 
 Node = exp.Expr
 DAY = 86400.0
@@ -55,6 +56,7 @@ class Binder:
         self.reads: dict[str, None] = {}
         self.tests_null = False
         self.mentions: list[Mention] = []
+        self.nested = False
         self._depth = 0
 
     def bind(self, node: Node, want: Kind | None = None) -> Node:
@@ -64,7 +66,7 @@ class Binder:
         if isinstance(node, exp.Paren):
             bound: Node = exp.Paren(this=self.bind(node.this, want))
         elif isinstance(node, exp.Column):
-            bound = self._column(self._name(node), want)
+            bound = self._column(self.name(node), want)
         elif isinstance(node, exp.Literal | exp.Null):
             bound = self._literal(node, want)
         else:
@@ -76,6 +78,12 @@ class Binder:
                 raise self._mismatch(node, kind, want)
         self._depth -= 1
         return bound
+
+    def aside(self, node: Node) -> Node:
+        """Bind a part whose columns the whole does not need to have."""
+        binder = Binder(self.view)
+        binder.nested = True
+        return binder.bind(node)
 
     def known(self, condition: Node) -> Node | None:
         """Where the row has what `condition`, as bound here, reads. None for everywhere."""
@@ -90,7 +98,7 @@ class Binder:
             raise too_deep()
         node = node.unnest() if isinstance(node, exp.Paren) else node
         if isinstance(node, exp.Column):
-            return self.view.kind(self._name(node))
+            return self.view.kind(self.name(node))
         if isinstance(node, exp.Literal | exp.Null):
             return "text" if node.is_string else "number"
         if type(node) in _PLAIN:
@@ -105,8 +113,8 @@ class Binder:
         if isinstance(node, (exp.Div, exp.Mod, exp.Round, *_AGGREGATES)):
             return "number"
         name = "TEXT" if isinstance(node, exp.Substring) else _function_name(node)
-        if name == "OUTCOME":
-            return "truth"
+        if name == "OUTCOME" or name in matching.KINDS:
+            return matching.KINDS.get(name, "truth")
         if name not in _READ_AS:
             raise _refused(node)
         return _READ_AS[name]
@@ -157,6 +165,10 @@ class Binder:
                 return self._rebuilt(node, kind)
             case exp.Case():
                 return self._case(node, kind)
+            case exp.Anonymous() if node.name.upper() in matching.KINDS:
+                if self.loose or self.nested:
+                    raise _refused(node)
+                return matching.bind_matching(self, node.name.upper(), node.expressions)
         [argument, *others] = node.expressions if isinstance(node, exp.Anonymous) and node.expressions else [node.this]
         if others or not isinstance(argument, Node):
             raise _refused(node)
@@ -189,7 +201,7 @@ class Binder:
             subject = next(side for side in sides if side.find(exp.Column))
             for side in filter(lambda side: side.is_string and self.loose, sides):
                 found = exp.EQ(this=self.bind(subject, kind), expression=self.bind(side, kind))
-                self.mentions.append(Mention(self._name(columns[0]), side.name, found.sql()))
+                self.mentions.append(Mention(self.name(columns[0]), side.name, found.sql()))
         return bound
 
     def _pattern(self, node: Node) -> Node:
@@ -210,7 +222,7 @@ class Binder:
             ) from None
         bound: Node = exp.RegexpLike(this=subject, expression=exp.Literal.string(pattern))
         if self.loose and (column := node.this.find(exp.Column)):
-            self.mentions.append(Mention(self._name(column), node.expression.name, bound.sql()))
+            self.mentions.append(Mention(self.name(column), node.expression.name, bound.sql()))
         return exp.Not(this=bound) if node.args.get("negate") else bound
 
     def _is(self, node: exp.Is) -> Node:
@@ -223,7 +235,7 @@ class Binder:
             raise _refused(node)
         elif isinstance(subject, exp.Column):
             self.tests_null = True
-            bound = exp.Not(this=self._cell("filled", self._name(subject)))
+            bound = exp.Not(this=self._cell("filled", self.name(subject)))
         else:
             bound = exp.Is(this=self.bind(node.this), expression=exp.Null())
         return exp.Paren(this=exp.Not(this=exp.Paren(this=bound)) if node.args.get("negate") else bound)
@@ -277,7 +289,8 @@ class Binder:
         known = None if null_spreads else inner.known(condition)
         return exp.Case(ifs=[exp.If(this=known, true=condition)]) if known else condition
 
-    def _name(self, node: exp.Column) -> str:
+    def name(self, node: Node) -> str:
+        assert isinstance(node, exp.Column)
         name = ".".join(part.name for part in node.parts)
         found = self.view.find(name)
         if found is None:
@@ -298,7 +311,7 @@ class Binder:
         return exp.column(self.view.cell(facet, column))
 
     def _is_loose(self, node: Node) -> bool:
-        exact = (self.view.declared(self._name(column)).exact for column in node.find_all(exp.Column))
+        exact = (self.view.declared(self.name(column)).exact for column in node.find_all(exp.Column))
         return self.loose and not any(exact)
 
     def _literal(self, node: Node, want: Kind | None) -> Node:
@@ -317,7 +330,7 @@ class Binder:
             around = node.find_ancestor(*_COMPARISONS) or node
             if not self._is_loose(around):
                 return exp.Literal.string(text)
-            return exp.Literal.string(tidy(text).upper() if around.find(exp.Upper) else fold(text))
+            return exp.Literal.string(fold(text).upper() if around.find(exp.Upper) else fold(text))
         raise self._mismatch(node, self.kind(node), want or "number")
 
     def _mismatch(self, node: Node, kind: Kind, want: Kind) -> InputError:

@@ -20,6 +20,7 @@ class Definition(NamedTuple):
 
     text: str
     column: str | None
+    reads: Sequence[str]
     sql: str | None
     """True for positive, null for no outcome. None where there are classes."""
     mentions: Sequence[Mention] = ()
@@ -30,13 +31,22 @@ def both(*conditions: str | None) -> str | None:
 
 
 class Dataset:
-    def __init__(self, engine: Engine, data: Data, places: Mapping[Location, str | None]) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        data: Data,
+        places: Mapping[Location, str | None],
+        others: Mapping[str, View] | None = None,
+    ) -> None:
         self.engine = engine
         self.data = data
-        self.view = View(engine, data)
+        self.view = View(engine, data, others)
+        self.failures: dict[str, str] = {}
+        """The condition for the rows that break each rule, by its name."""
         self.read_cells: dict[str, None] = {}
         """The cells that checks have asked for."""
         self._bound: dict[tuple[str, Kind | None, bool], str] = {}
+        self._rules: dict[tuple[str, str | None], tuple[str | None, str | None]] = {}
         for name, declared in data.columns.items():
             with located(places.get(("columns", name))):
                 self.view.declarations[self.view.column(name)] = declared
@@ -64,7 +74,7 @@ class Dataset:
 
     def _definition(self, given: Classes | str) -> Definition:
         if isinstance(given, Classes):
-            return Definition(given.classes, self.view.column(given.classes), None)
+            return Definition(given.classes, name := self.view.column(given.classes), [name], None)
         column = self.view.find(given)
         if column is None and not set(given) & set("=<>()'\" "):
             self.view.column(given)  # it is meant as a name, so the error suggests one
@@ -72,10 +82,12 @@ class Dataset:
         if isinstance(tree, exp.Column):
             column = self.view.column(tree.name)
         if column or tree is None:
-            return Definition(given, column, f"TRUTH({quoted(str(column))})")
+            return Definition(given, column, [str(column)], f"TRUTH({quoted(str(column))})")
         binder = Binder(self.view)
         binder.bind(exp.Anonymous(this="OUTCOME", expressions=[tree.copy()]), "truth")
-        return Definition(given, None, f"OUTCOME({given}\n)", binder.mentions)
+        return Definition(
+            given, None, list(map(binder.name, tree.find_all(exp.Column))), f"OUTCOME({given}\n)", binder.mentions
+        )
 
     def _not_empty(self) -> str | None:
         """The condition that leaves out wholly empty records. It reads every column, so it is avoided if it can be."""
@@ -98,6 +110,11 @@ class Dataset:
 
     def rule(self, condition: str, among: str | None = None) -> tuple[str | None, str | None]:
         """SQL for the rows that meet a rule, and for those that it applies to. A dirty cell meets no rule."""
+        if (condition, among) not in self._rules:
+            self._rules[condition, among] = self._rule(condition, among)
+        return self._rules[condition, among]
+
+    def _rule(self, condition: str, among: str | None) -> tuple[str | None, str | None]:
         binder = Binder(self.view)
         bound = binder.bind(parse(condition), "truth")
         known = binder.known(bound)

@@ -15,7 +15,8 @@ _FEW_SUMS = 200
 
 
 def answer_together(engine: Engine, batch: Sequence[Query]) -> list[Answer]:
-    shapes = [replace(query, values=() if query.additive else ("",)) for query in batch]
+    # A shape with values is merged only with its like. What remembers rows stays apart, so that the rest streams.
+    shapes = [replace(q, values=(*engine.matches_in([*q.keys, *q.values]), *[""] * (not q.additive))) for q in batch]
     hosts = {shape: shape for shape in shapes}
     totals = sum(len(query.values) for query in batch if not query.keys)
     for where in {shape.where: None for shape in hosts}:

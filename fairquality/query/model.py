@@ -12,15 +12,15 @@ from fairquality import limits
 from fairquality.errors import InputError
 
 Storage = Literal["text", "integer", "float", "boolean", "date"]
-Facet = Literal["filled", "text", "key", "number", "date", "truth"]
+Facet = Literal["filled", "value", "text", "key", "number", "date", "truth"]
 
 
 @dataclass(frozen=True)
 class Cell:
     """One way to see a column. All but `filled` are null where the cell is missing or cannot be read that way.
 
-    text: as typed. key: without regard to spelling. number: a finite double. date: seconds since 1970, UTC.
-    truth: 0/1, true/false or yes/no, as a boolean.
+    value: as stored. text: as typed. key: without regard to spelling. number: a finite double.
+    date: seconds since 1970, UTC. truth: 0/1, true/false or yes/no, as a boolean.
     """
 
     facet: Facet
@@ -28,6 +28,25 @@ class Cell:
     missing: tuple[str, ...] = ()
     decimal: str | None = None
     formats: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Window:
+    """Among the rows that count and agree in `parts`: whether one came earlier, or else their people."""
+
+    repeats: bool
+    parts: tuple[str, ...]
+    count: str | None
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """The `value` cell (else true) of a row of `other` whose `their_keys` are this row's `keys`. Null if none."""
+
+    keys: tuple[str, ...]
+    other: "Engine"
+    their_keys: tuple[str, ...]
+    value: str | None
 
 
 class Sum(NamedTuple):
@@ -81,17 +100,27 @@ class Engine(ABC):
     """Names that several unequal columns share."""
     has_empty_records: bool | None = None
     cells: dict[str, Cell] = field(default_factory=dict)
-    _names: dict[Cell, str] = field(default_factory=dict)
+    matches: dict[str, Window | Lookup] = field(default_factory=dict)
+    _names: dict[Cell | Window | Lookup, str] = field(default_factory=dict)
 
-    def name_of(self, cell: Cell) -> str:
+    def name_of(self, cell: Cell | Window | Lookup) -> str:
         """The name by which SQL reads this cell. Users' column names never reach an engine's SQL."""
         name = self._names.setdefault(cell, f"cell_{len(self._names)}")
-        self.cells[name] = cell
+        if isinstance(cell, Cell):
+            self.cells[name] = cell
+        else:
+            self.matches[name] = cell
         return name
 
-    def cells_in(self, expressions: Iterable[Sum | str | None]) -> list[str]:
-        names = re.findall(r"\bcell_\d+\b", " ".join(map(str, expressions)))
-        return [name for name in dict.fromkeys(names) if name in self.cells]
+    def matches_in(self, expressions: Iterable[Sum | str | None]) -> dict[str, Window | Lookup]:
+        return {name: self.matches[name] for name in _names_in(expressions) if name in self.matches}
+
+    def cells_in(self, expressions: Sequence[Sum | str | None]) -> list[str]:
+        """The cells that the expressions read, their windows and lookups included."""
+        inner = [
+            (*m.parts, m.count) if isinstance(m, Window) else m.keys for m in self.matches_in(expressions).values()
+        ]
+        return [name for name in _names_in([*expressions, *inner]) if name in self.cells]
 
     @abstractmethod
     def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
@@ -102,5 +131,13 @@ class Engine(ABC):
         """The first rows."""
 
     @abstractmethod
+    def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
+        """Up to `most` of the `of` rows, the same ones each time."""
+
+    @abstractmethod
     def fingerprint(self) -> str:
         """A hash of the content, as "method:digest"."""
+
+
+def _names_in(expressions: Iterable[object]) -> dict[str, None]:
+    return dict.fromkeys(re.findall(r"\bcell_\d+\b", " ".join(map(str, expressions))))

@@ -49,6 +49,7 @@ _PARTS = {
     "%.f": r"(?:\.\d+)?",
     "%p": "[AaPp][Mm]",
 }
+SERIAL, SERIAL_OF_1970 = "spreadsheet day numbers", 25569
 DAY_IS_FIRST = r"^\s*(?:1[3-9]|[23]\d)[-/.]\d{1,2}[-/.]\d"
 MONTH_IS_FIRST = r"^\s*\d{1,2}[-/.](?:1[3-9]|[23]\d)[-/.]\d"
 

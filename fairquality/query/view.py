@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 from fairquality.catalog.model import Data, Declaration
-from fairquality.errors import InputError, unknown
+from fairquality.errors import InputError, Lacks, unknown
 from fairquality.query import spelling
 from fairquality.query.model import Cell, Engine, Facet
 from fairquality.query.parsing import literal
@@ -24,8 +24,9 @@ _PEEK_ROWS = 1000
 
 
 class View:
-    def __init__(self, engine: Engine, data: Data) -> None:
+    def __init__(self, engine: Engine, data: Data, others: Mapping[str, "View"] | None = None) -> None:
         self.engine = engine
+        self.others = dict(others or {})
         self.data = data
         self.columns = tuple(engine.storage)
         self.declarations: dict[str, Declaration] = {}
@@ -49,6 +50,11 @@ class View:
         if found is None:
             raise unknown("column", name, self.columns)
         return found
+
+    def other(self, name: str) -> "View":
+        if name != "self" and name not in self.others:
+            raise Lacks(f"the table '{name}': give it with --table {name}=DATA")
+        return self.others.get(name, self)
 
     def declared(self, column: str) -> Declaration:
         return self.declarations.get(column) or _UNDECLARED
@@ -117,6 +123,9 @@ class View:
     def date_formats(self, column: str) -> tuple[str, ...]:
         forms = spelling.date_formats(self.peek(column))
         declared = self.declared(column).format
+        if not (forms or declared) and self.declared(column).type == "date" and _are_serials(self.peek(column)):
+            self.spellings.setdefault(column, {})["dates"] = [spelling.SERIAL]
+            return (spelling.SERIAL,)
         if any(map(spelling.can_swap, forms)) and not self._day_first(column, forms):
             forms = list(map(spelling.month_first, forms))
         self.spellings.setdefault(column, {})["dates"] = forms
@@ -149,6 +158,10 @@ class View:
 
 
 _UNDECLARED = Declaration.model_construct()
+
+
+def _are_serials(values: Sequence[str]) -> bool:
+    return 2 * sum(bool(re.fullmatch(r"[1-7]\d{4}(\.\d+)?", value)) for value in values) > len(values)
 
 
 def _kind_of(values: Sequence[str]) -> Kind:

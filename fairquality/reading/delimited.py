@@ -5,11 +5,9 @@ was first seen to be regular. Any other is rewritten by the strict `csv` module.
 """
 
 import csv
-import shutil
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import mode
@@ -21,7 +19,6 @@ from fairquality.errors import InputError
 from fairquality.reading import layout
 from fairquality.reading.layout import Header, Row
 from fairquality.reading.source import Source, check_width, position
-from fairquality.text import encoding_of
 
 _BLOCK = 1 << 16
 
@@ -58,20 +55,11 @@ class _Text:
                 raise InputError(f"Line {line} is broken: a quote is left open, or has text after it.") from None
 
 
-def read_delimited(path: Path, read: Read, scratch: Path, ending: str) -> Source:
-    encoding = read.encoding or encoding_of(_telling_bytes(path))
-    try:
-        return _read(_as_utf8(path, encoding, scratch), read, scratch, ending, encoding)
-    except UnicodeError:
-        raise InputError(
-            f"The file is not text in {encoding}. Name its encoding with `read: {{encoding: ...}}` or --encoding."
-        ) from None
-
-
-def _read(path: Path, read: Read, scratch: Path, ending: str, encoding: str) -> Source:
+def read_delimited(path: Path, read: Read, scratch: Path, ending: str, encoding: str) -> Source:
+    """`path` is in UTF-8, whatever `encoding` it came in."""
     with path.open(encoding="utf-8-sig") as file:
         lines = [line for line in file.readlines(_BLOCK) + list(islice(file, 5)) if line.strip()]
-    if any("\0" in line for line in lines):
+    if 100 * sum(line.count("\0") for line in lines) > sum(map(len, lines)):
         raise InputError("The file is not text. Give it the ending of its format, or name its `encoding`.")
     separator = read.separator or _separator(lines, ending)
     divided = [line for line in lines[len(lines) // 2 :] if separator in line]
@@ -98,22 +86,6 @@ def _read(path: Path, read: Read, scratch: Path, ending: str, encoding: str) -> 
         frame = frame.with_columns(pl.all().str.strip_chars_start(" "))
     how = {"format": "text", "encoding": encoding.lower(), "separator": separator, **header.how}
     return Source(frame, header.names, how, header.start + 1, body.has_empty_records, path.stat().st_size < 200e6)
-
-
-def _telling_bytes(path: Path) -> bytes:
-    """The first stretch that says something about the encoding."""
-    with path.open("rb") as file:
-        blocks = iter(partial(file.read, _BLOCK), b"")
-        block = next((block for block in blocks if not block.isascii() or b"\0" in block[:64]), b"")
-        return block + file.readline(_BLOCK)
-
-
-def _as_utf8(path: Path, encoding: str, scratch: Path) -> Path:
-    if encoding.lower() in ("ascii", "utf-8", "utf-8-sig"):
-        return path
-    with path.open(encoding=encoding) as old, (scratch / "utf8.csv").open("w", encoding="utf-8") as new:
-        shutil.copyfileobj(old, new)
-    return scratch / "utf8.csv"
 
 
 def _separator(lines: list[str], ending: str) -> str:

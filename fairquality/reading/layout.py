@@ -90,6 +90,7 @@ class _Fit:
 
     typed: int = 0  # a number or date above others
     odd: int = 0  # a word above numbers or dates
+    dashes: int = 0  # a placeholder, as in a row of units
     words: int = 0  # a cell above text
     recurs: int = 0  # … that occurs again below
     novel: int = 0  # … that does not, though the values below repeat
@@ -102,6 +103,7 @@ class _Fit:
         for cell, *column in zip_longest(rows[index][:200], *below, fillvalue=""):
             values = [value.strip() for value in column if value.strip() not in ("", *LIKELY_MISSING)]
             cell = cell.strip()
+            fit.dashes += cell == "-" and cell not in column
             if cell in ("", "NaN", "nan", *LIKELY_MISSING) or not values:
                 continue
             if sum(map(_typed, values)) > 0.6 * len(values):
@@ -126,7 +128,7 @@ class _Fit:
 
     @property
     def is_second_header(self) -> bool:
-        return not self.typed and not self.recurs and self.odd >= 1 and self.odd + self.novel >= 2
+        return not self.typed and not self.recurs and self.odd >= 1 and self.odd + self.novel + self.dashes >= 2
 
 
 def find_end(tail: Sequence[tuple[int, Row]], head: Sequence[Row], header: Header, read: Read) -> int | None:

@@ -3,12 +3,14 @@
 import gzip
 import hashlib
 import os
+import re
 import shutil
 import sys
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -20,7 +22,10 @@ from fairquality.catalog.model import Read
 from fairquality.errors import InputError, located
 from fairquality.reading.delimited import read_delimited
 from fairquality.reading.frames import from_frame, typed
+from fairquality.reading.records import read_json
 from fairquality.reading.source import Source
+from fairquality.reading.statistical import READERS, read_statistical
+from fairquality.text import encoding_of
 
 
 @contextmanager
@@ -89,7 +94,39 @@ def _read(path: Path, files: list[Path], read: Read, scratch: Path) -> Source:
         with gzip.open(path) as packed, unpacked.open("wb") as copy:
             shutil.copyfileobj(packed, copy, 1 << 20)
         return _read(unpacked, [unpacked], read, scratch)
-    return read_delimited(path, read, scratch, path.suffix.lower())
+    if magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from fairquality.reading.sheets import read_workbook
+
+        return read_workbook(path, read)
+    if magic.startswith(b"ARROW1"):
+        return typed(pl.scan_ipc(path, glob=False), format="Arrow")
+    if magic.startswith(b"\xff\xff\xff\xff"):
+        return typed(pl.read_ipc_stream(path.read_bytes()).lazy(), format="Arrow")
+    if path.suffix.lower() in READERS:
+        return read_statistical(path)
+    return _read_text(path, read, scratch)
+
+
+def _read_text(path: Path, read: Read, scratch: Path) -> Source:
+    ending, encoding = path.suffix.lower(), (read.encoding or encoding_of(_telling_bytes(path))).lower()
+    try:
+        if encoding not in ("ascii", "utf-8", "utf-8-sig"):
+            with path.open(encoding=encoding) as old, (path := scratch / "utf8").open("w", encoding="utf-8") as new:
+                shutil.copyfileobj(old, new)
+        with path.open(encoding="utf-8-sig") as file:
+            is_json = ending in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', file.read(100))
+        return read_json(path, encoding) if is_json else read_delimited(path, read, scratch, ending, encoding)
+    except UnicodeError:
+        raise InputError(
+            f"The file is not text in {encoding}. Name its encoding with `read: {{encoding: ...}}` or --encoding."
+        ) from None
+
+
+def _telling_bytes(path: Path) -> bytes:
+    """The first stretch that says something about the encoding."""
+    with path.open("rb") as file:
+        blocks = iter(partial(file.read, 1 << 16), b"")
+        return next((b for b in blocks if not b.isascii() or b[:64].count(0) > 1), b"") + file.readline(1 << 16)
 
 
 def _sha256(files: list[Path], abandoned: Event) -> str:

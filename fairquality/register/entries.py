@@ -44,6 +44,10 @@ class Metadata(Model):
     advice: str | None = Field(None, description="What to do when a check fails.")
     wording: Wording | None = None
     extremes_only: bool = Field(False, description="A synthesis that only the highest and lowest rates move.")
+    standard: str | None = None
+    source: Literal["table", "table and rules", "metadata", "declared"] | None = None
+    basis: Literal["corroborated", "interpreted"] | None = Field(None, description="How sure our reading of it is.")
+    change: str | None = None
     version: str = "1"
     plugin: str = NOT_STATED
 

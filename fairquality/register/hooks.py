@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import pluggy
 
 from fairquality.register.entries import CatalogFile, Format, Measure, Synthesis
+from fairquality.register.standards import Standard
 
 hookspec = pluggy.HookspecMarker("fairquality")
 hookimpl = pluggy.HookimplMarker("fairquality")
@@ -18,6 +19,10 @@ class Hooks(Protocol):
     @hookspec
     def fairquality_measures(self) -> Iterable[Measure]:
         """Measures, rates and rules."""
+
+    @hookspec
+    def fairquality_standards(self) -> Iterable[Standard]:
+        """Entries of standards, which give measures their IDs, or second names."""
 
     @hookspec
     def fairquality_syntheses(self) -> Iterable[Synthesis]:

@@ -28,6 +28,8 @@ def facts(entry: Described) -> dict[str, str]:
         found["Interval"] = "yes" if entry.interval else "no"
     else:
         found["Characteristic"] = meta.characteristic
+        found["Standard"] = meta.standard and f"{meta.standard} ({meta.basis}; source: {meta.source})"
+        found["Change"] = meta.change
         found |= {"Target entities": meta.target_entities, "Stages": meta.stages, "Method": meta.method}
     found |= {"References": "; ".join(meta.references), "Version": meta.version, "Plugin": meta.plugin}
     return {title: text for title, text in found.items() if text}

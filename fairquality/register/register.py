@@ -17,13 +17,15 @@ E = TypeVar("E")
 class Shelf(Generic[E]):
     """Entries of one kind. Names, IDs and aliases all find an entry, in any letter case."""
 
-    def __init__(self, what: str, failures: dict[str, str]) -> None:
+    def __init__(self, what: str, entries: Iterable[tuple[Any, str]], failures: dict[str, str]) -> None:
         self._what = what
         self._failures = failures
         self._entries: dict[str, E] = {}
         self._names: dict[str, tuple[str, str, str]] = {}
+        for entry, plugin in entries:
+            self._add(entry, plugin)
 
-    def add(self, entry: Any, plugin: str) -> None:
+    def _add(self, entry: Any, plugin: str) -> None:
         names = [entry.name]
         if isinstance(entry, Described):
             names += [entry.meta.id, *entry.meta.aliases]
@@ -65,10 +67,10 @@ class Register:
         self._owners: dict[str, str] = {}
         for plugin in loading.installed() + loading.given(plugins):
             self._load(plugin)
-        self.measures: Shelf[Measure] = self._shelf("measure", "fairquality_measures")
-        self.syntheses: Shelf[Synthesis] = self._shelf("synthesis", "fairquality_syntheses")
-        self.catalogs: Shelf[CatalogFile] = self._shelf("catalog", "fairquality_catalogs")
-        self.formats: Shelf[Format] = self._shelf("report format", "fairquality_formats")
+        self.measures: Shelf[Measure] = self._measures()
+        self.syntheses: Shelf[Synthesis] = Shelf("synthesis", self.provided("fairquality_syntheses"), self.failures)
+        self.catalogs: Shelf[CatalogFile] = Shelf("catalog", self.provided("fairquality_catalogs"), self.failures)
+        self.formats: Shelf[Format] = Shelf("report format", self.provided("fairquality_formats"), self.failures)
 
     def _load(self, plugin: loading.Plugin) -> None:
         self.versions[plugin.name] = plugin.version
@@ -85,19 +87,28 @@ class Register:
             except pluggy.PluginValidationError as error:
                 self.failures[plugin.name] = loading.described(error)
 
-    def _shelf(self, what: str, hook: str) -> Shelf[Any]:
-        shelf: Shelf[Any] = Shelf(what, self.failures)
-        seen: dict[int, object] = {}  # an entry that one plugin imports from another is one entry
+    def _measures(self) -> Shelf[Measure]:
+        entries = self.provided("fairquality_measures")
+        places = {measure.name: index for index, (measure, _) in enumerate(entries)}
+        plain = list(entries)
+        for standard, plugin in self.provided("fairquality_standards"):
+            place = places.get(standard.computed_by or standard.name)
+            if place is None:
+                self.failures[plugin] = f"no plugin provides {standard.computed_by or standard.name}"
+            elif standard.computed_by:
+                entries.append((standard.bound_to(plain[place][0]), plain[place][1]))
+            else:
+                entries[place] = standard.bound_to(plain[place][0]), plain[place][1]
+        return Shelf("measure", entries, self.failures)
+
+    def provided(self, hook: str) -> list[tuple[Any, str]]:
+        """The entries that a hook gives, each with its plugin's name."""
+        found: dict[int, tuple[Any, str]] = {}  # an entry that one plugin imports from another is one entry
         # Each implementation is called on its own, since one exception would abort a whole hook call.
         for implementation in getattr(self._manager.hook, hook).get_hookimpls():
             plugin = self._owners[implementation.plugin_name]
             try:
-                entries = list(implementation.function())
+                found |= {id(entry): (entry, plugin) for entry in implementation.function() if id(entry) not in found}
             except Exception as error:
                 self.failures[plugin] = loading.described(error)
-                continue
-            for entry in entries:
-                if id(entry) not in seen:
-                    seen[id(entry)] = entry
-                    shelf.add(entry, plugin)
-        return shelf
+        return list(found.values())

@@ -9,7 +9,7 @@ from fairquality.register.entries import Metadata
 from fairquality.reports import wording as w
 from fairquality.reports.findings import Finding, favourable, findings
 from fairquality.reports.withholding import withheld
-from fairquality.results import SEVERITY, Key, Outcome, Record, Result, Verdict, name_of
+from fairquality.results import SEVERITY, Key, Outcome, Record, Result, Verdict, name_of, worst
 
 _FIRST = ("fairness", "coverage", "balance")
 
@@ -87,11 +87,31 @@ class Report:
     @cached_property
     def unassessed(self) -> list[str]:
         """What the audit cannot speak for, and why."""
+        return (
+            self._without_value("error", "inconclusive", "info") + self._undecided + self._without_value("not_assessed")
+        )
+
+    @cached_property
+    def unassessed_in_brief(self) -> list[str]:
+        """For page one: checks that merely lack a declaration share a line."""
+        skipped = self._without_value("not_assessed")
+        outcomes = [line for line in skipped if line.endswith(("a label.", "a prediction.", "a sensitive column."))]
+        if len(skipped) <= 3:
+            return self.unassessed
+        others = "Other checks lack a declaration, a parameter or evidence; the report's limitations list them."
+        return [*(line for line in self.unassessed if line not in skipped), *outcomes, others]
+
+    def _without_value(self, *verdicts: Verdict) -> list[str]:
         why: dict[str, dict[str, None]] = defaultdict(dict)
         for result, shown in zip(self.exact.results, self.audit.results, strict=True):
-            if result.value is None:
-                why[shown.reason or ""][self.audit.measures[result.measure].title.lower()] = None
-        lines = [f"{_capital(w.joined(titles, 4))}: {reason}" for reason, titles in why.items()]
+            if result.value is None and result.verdict in verdicts:
+                title = self.audit.measures[result.measure].title.lower()
+                why[shown.reason or ""][title + (f" of {result.column}" if result.column else "")] = None
+        return [f"{_capital(w.joined(titles, 3))}: {reason}" for reason, titles in why.items()]
+
+    @property
+    def _undecided(self) -> list[str]:
+        lines = []
         if undecided := [r for r in self.exact.results if r.verdict == "inconclusive" and r.value is not None]:
             titles = dict.fromkeys(self.audit.measures[result.measure].title.lower() for result in undecided)
             count = w.counted(len(undecided), "result is", "results are")
@@ -134,6 +154,32 @@ class Report:
         if "not_assessed" in self.verdicts:
             steps.append("Supply what the checks that were not assessed need, if they matter to you.")
         return steps or ["Check that the limits suit this use, and audit again when the data or the decisions change."]
+
+    @cached_property
+    def overview(self) -> dict[str, tuple[Verdict, str, str | None]]:
+        """Each characteristic's worst verdict, its counts of verdicts, and its lowest rating."""
+        found = {}
+        for name, checks in self.sections.items():
+            results = [result for check in checks for result in check.results]
+            counts = Counter(result.verdict for result in results)
+            text = ", ".join(f"{counts[v]:,} {w.VERDICTS[v].lower()}" for v in SEVERITY if counts[v])
+            rated = [
+                (r.value if c.meta.better == "higher" else 1 - r.value, r.rating)
+                for c in checks
+                for r in c.results
+                if r.rating and r.value is not None
+            ]
+            found[name] = worst(counts), text, min(rated)[1] if rated else None
+        return found
+
+    @cached_property
+    def departures(self) -> tuple[list[Metadata], list[tuple[str, str]]]:
+        """The measures that were added to a standard's, and the rationale of each change to one of its own."""
+        used = {r.measure: self.audit.measures[r.measure] for r in self.audit.results if r.verdict != "not_assessed"}
+        changed = [(f"{meta.id} {meta.title}", meta.change) for meta in used.values() if meta.change]
+        changed += [(f"Check {name}", why) for name, why in self.audit.catalog.resolved.get("changes", {}).items()]
+        has_standard = any(meta.standard for meta in used.values())
+        return [meta for meta in used.values() if has_standard and not meta.standard], changed
 
     @cached_property
     def sections(self) -> dict[str, list[CheckResults]]:

@@ -47,7 +47,7 @@ def summary(report: Report) -> str:
     ]
     for title, items in (
         ("Without a limit", unjudged),
-        ("Not assessed", report.unassessed),
+        ("Not assessed", report.unassessed_in_brief),
         ("Notes", audit.data.notes),
         ("Next", report.next_steps),
     ):

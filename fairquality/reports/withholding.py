@@ -46,7 +46,7 @@ def _gives_away(result: Result, small: set[Key], record: Record) -> bool:
 
 def _hidden(result: Result, groups: list[Group], details: dict[str, Any]) -> Result:
     kept = {key: item for key, item in details.items() if not isinstance(item, int | float)}
-    blank = dict.fromkeys(["value", "interval", "by_chance", "summary"])
+    blank = dict.fromkeys(["value", "interval", "by_chance", "summary", "rating"])
     return result.model_copy(update={**blank, "groups": tuple(groups), "details": {**kept, "withheld": True}})
 
 

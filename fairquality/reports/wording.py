@@ -104,6 +104,7 @@ def columns_of(results: list[Result]) -> dict[str, list[str]]:
         ran = bool(result.rows.used or result.rows.left_out)
         return {
             "Value": value_of(result) if result.verdict not in ("not_assessed", "error") else "",
+            "Rating": result.rating or "",
             "95% interval": span(result.interval),
             "By chance": "" if result.by_chance is None else number(result.by_chance, digits=2),
             **{name.upper(): detail(result.details[name]) if name in result.details else "" for name in "ab"},

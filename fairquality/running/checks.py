@@ -31,6 +31,7 @@ class Prepared:
     keep_missing: bool
     shown: dict[str, Any]
     """The parameters, for the audit file."""
+    lacks: str | None = None
 
 
 def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
@@ -52,6 +53,13 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
         with located(place(key)):
             if key not in known:
                 raise unknown(f"key or parameter of {measure.name}", key, [*Check.model_fields, *known])
+    required = [
+        f"`{k}`" for k, field in measure.parameters.model_fields.items() if field.is_required() and k not in given
+    ]
+    if required and name in resolved.optional:
+        return Prepared(
+            name, check, place, True, measure, {}, None, None, False, {}, " and ".join(required) + " on this check"
+        )
     values = [
         validate(model, {k: v for k, v in given.items() if k in model.model_fields}, lambda path: place(*path))
         for model in models

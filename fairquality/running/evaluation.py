@@ -13,17 +13,20 @@ import pydantic_core
 
 from fairquality import limits
 from fairquality.errors import InputError, Lacks, Undefined, located
-from fairquality.judging import Value, judge
-from fairquality.needs.table import Table
+from fairquality.judging import Value, judge, judge_span
+from fairquality.needs.table import Rule, Table
+from fairquality.query.dataset import both
 from fairquality.query.plan import together
 from fairquality.rates import fractions
-from fairquality.results import Result, Rows, Verdict, name_of
+from fairquality.results import Limit, Result, Rows, Verdict, name_of
 from fairquality.running.checks import Prepared
 
 
 async def evaluate(prepared: Prepared, table: Table) -> list[Result]:
     check, need, view = prepared.check, prepared.measure.need, table.dataset.view
-    table = replace(table, keep_missing=prepared.keep_missing)
+    table = replace(table, keep_missing=prepared.keep_missing, named=bool(check.column))
+    if prepared.lacks:
+        return [_lacking(prepared, table, Lacks(prepared.lacks))]
     each_sensitive = check.by == ("*",) and not view.find("*")
     with located(prepared.place("by")):
         bys = [tuple(dict.fromkeys(map(view.column, () if each_sensitive else check.by or ())))]
@@ -48,7 +51,8 @@ async def evaluate(prepared: Prepared, table: Table) -> list[Result]:
 
 
 def _lacking(prepared: Prepared, table: Table, lack: Lacks) -> Result:
-    verdict: Verdict = "not_assessed" if prepared.optional else "error"
+    awaits_evidence = prepared.measure.meta.source == "declared" and not prepared.limit
+    verdict: Verdict = "not_assessed" if prepared.optional or awaits_evidence else "error"
     return _result(prepared, table, None, Value(None, reason=f"Needs {lack}."), verdict)
 
 
@@ -95,20 +99,10 @@ async def _attempt(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
 
 
 async def _compute(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]) -> Value:
-    measure, gap = prepared.measure, prepared.gap
+    gap = prepared.gap
     if gap is None:
-        need = await measure.need.gather(table)
-        try:
-            returned = await _awaited(measure(need, **prepared.params))
-        except Undefined as why:
-            if isinstance(need, Table):
-                raise
-            returned = Value(None, reason=str(why))
-        found: Value = await table.share(returned) if measure.meta.kind == "rule" else need.describe(Value.of(returned))
-        if found.rows is None:
-            [everyone] = await table.count("TRUE")
-            found = replace(found, rows=Rows(used=everyone, left_out=0))
-        return found
+        is_rule = prepared.measure.meta.kind == "rule"
+        return await table.share(await _rule(prepared, table)) if is_rule else await _measured(prepared, table)
     if not adjust_for:
         return gap.of((await _fractions(prepared, table))[1])
     finer = replace(table, by=adjust_for + table.by)
@@ -117,11 +111,34 @@ async def _compute(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
     return _with_reversal(adjusted, pooled, adjust_for)
 
 
+async def _measured(prepared: Prepared, table: Table) -> Value:
+    need = await prepared.measure.need.gather(table)
+    try:
+        returned = await _awaited(prepared.measure(need, **prepared.params))
+    except Undefined as why:
+        returned = Value(None, reason=str(why))
+    found: Value = need.describe(Value.of(returned))
+    if found.rows is None:
+        [everyone] = await table.count("TRUE")
+        found = replace(found, rows=Rows(used=everyone, left_out=0))
+    return found
+
+
+async def _rule(prepared: Prepared, table: Table) -> Rule:
+    measure = prepared.measure
+    rule: Rule = await _awaited(measure(await measure.need.gather(table), **prepared.params))
+    met, assessed = table.bound(rule)
+    if not table.stratum:
+        broken = met if measure.meta.better == "lower" else both(assessed, f"NOT COALESCE({met}, FALSE)")
+        table.dataset.failures[prepared.id + (f" ({table.name})" if table.name else "")] = str(broken)
+    return rule
+
+
 async def _fractions(prepared: Prepared, table: Table) -> Any:
     measure = prepared.measure
     if measure.meta.kind == "rate":
         return await fractions.of_rate(table, measure.need, partial(measure, **prepared.params))
-    return await fractions.of_rule(table, await _awaited(measure(await measure.need.gather(table), **prepared.params)))
+    return await fractions.of_rule(table, await _rule(prepared, table))
 
 
 async def _awaited(returned: Any) -> Any:
@@ -176,10 +193,21 @@ def _result(
         reason=found.reason or ("The interval spans the limit." if verdict == "inconclusive" else None),
         summary=found.summary,
         limit=limit,
+        rating=_rating(prepared, table, found.value),
         rows=found.rows or Rows(used=0, left_out=0),
         groups=tuple(g.model_copy(update={"details": _plain(g.details)}) if g.details else g for g in found.groups),
         details=_plain(dict(found.details)),
     )
+
+
+def _rating(prepared: Prepared, table: Table, value: float | None) -> str | None:
+    """Only a standard's share of good items, or of bad ones, has a rating."""
+    meta = prepared.measure.meta
+    if value is None or prepared.gap or not (meta.standard and meta.better and meta.range == (0, 1)):
+        return None
+    bands, good = table.catalog.bands, value if meta.better == "higher" else 1 - value
+    reached = [name for name, low in bands.items() if judge_span(Limit(min=low), good, good) == "pass"]
+    return max(reached, key=bands.__getitem__, default=None)
 
 
 def _plain(details: dict[str, Any]) -> dict[str, Any]:

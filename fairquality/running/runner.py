@@ -3,39 +3,59 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import import_module
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
 from fairquality.catalog.resolve import Resolved
-from fairquality.engines.polars_engine import PolarsEngine
+from fairquality.errors import InputError, located
 from fairquality.needs.table import Table
 from fairquality.query import plan
-from fairquality.query.dataset import Dataset
-from fairquality.reading.opening import opened
 from fairquality.register.register import Register, failure_notes
 from fairquality.results import About, CatalogRecord, Record, Result, worst
 from fairquality.running import survey
 from fairquality.running.checks import Prepared, prepare
 from fairquality.running.evaluation import evaluate
+from fairquality.running.failures import write_failures
+from fairquality.running.tables import open_tables
+from fairquality.validation import Location
 
 Progress = Callable[[int, int], None]
 """Is told the checks done, and the checks in all."""
 
 
-def run_audit(source: Any, name: str | None, resolved: Resolved, register: Register, progress: Progress) -> Record:
+@dataclass(frozen=True)
+class Job:
+    table: Any
+    second: Mapping[str, Any]
+    name: str | None
+    failures: Path | None
+    progress: Progress
+
+
+def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
     started, catalog = time.perf_counter(), resolved.catalog
     checks = [prepare(check, resolved, register) for check in catalog.checks]
-    progress(0, len(checks))
+    for key in catalog.evidence:
+        with located(resolved.places["evidence", key]):
+            if register.measures[key].meta.source != "declared":
+                raise InputError(f"{key} is computed from the table, so it takes no evidence.")
+    job.progress(0, len(checks))
     if any(check.gap for check in checks):  # intervals need this slow import, and the scan leaves Python idle
         Thread(target=import_module, args=["scipy.special"]).start()
-    with opened(source, catalog.data.read) as opened_source:
-        opened_source.name = name or opened_source.name
-        table = Table(Dataset(PolarsEngine(opened_source), catalog.data, resolved.places))
-        about, results = plan.run(_measure(table, checks, resolved, progress))
-    content = catalog.model_dump(mode="json", exclude_unset=True)
+    with open_tables(job.table, job.second, resolved) as table:
+        table.dataset.engine.name = job.name or table.dataset.engine.name
+        tasks = [_measure(other, [], {}, lambda *_: None) for other in table.others.values()]
+        (about, results), *second = plan.run(
+            plan.together([_measure(table, checks, resolved.places, job.progress), *tasks])
+        )
+        if job.failures:
+            write_failures(table.dataset, job.failures)
+    content = catalog.model_dump(mode="json", exclude_unset=True) | {"bands": catalog.bands}
     verdict = worst(result.verdict for result in results)
     return Record(
         format=1,
@@ -45,6 +65,7 @@ def run_audit(source: Any, name: str | None, resolved: Resolved, register: Regis
         seconds=round(time.perf_counter() - started, 3),
         suppress_below=catalog.suppress_below,
         data=about.model_copy(update={"notes": (*about.notes, *failure_notes(register.failures))}),
+        tables={name: about for name, (about, _) in zip(job.second, second, strict=True)},
         catalog=CatalogRecord(
             names=tuple(resolved.names),
             sha256=hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest(),
@@ -59,7 +80,7 @@ def run_audit(source: Any, name: str | None, resolved: Resolved, register: Regis
 
 
 async def _measure(
-    table: Table, checks: list[Prepared], resolved: Resolved, progress: Progress
+    table: Table, checks: list[Prepared], places: Mapping[Location, str | None], progress: Progress
 ) -> tuple[About, list[Result]]:
     dataset, engine, done = table.dataset, table.dataset.engine, 0
     notes = survey.Notes(dataset)
@@ -70,7 +91,7 @@ async def _measure(
         progress(done := done + 1, len(checks))
         return results
 
-    outcomes = (survey.outcome(table, role, resolved.places.get(("data", role))) for role in ("label", "prediction"))
+    outcomes = (survey.outcome(table, role, places.get(("data", role))) for role in ("label", "prediction"))
     # The notes start last, when the checks have said which columns they read, and so share their scan.
     found: list[Any] = await plan.together([survey.size(dataset), *outcomes, *map(counted, checks), notes.update()])
     (rows, people), label, prediction, *results, _ = found

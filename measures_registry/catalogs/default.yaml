@@ -21,6 +21,20 @@ checks:
   - {id: simpson-balance, measure: simpson_balance, min: 0.3}
 
   - {id: completeness, measure: attribute_completeness, min: 0.95}
+  - {id: completeness-by-group, measure: complete_records, by: "*"}
+  - {id: duplicates, measure: duplicate_records}
+
+  # These hold the table to its column declarations.
+  - {id: required, measure: required_values, min: 1}
+  - {id: valid, measure: syntactic_accuracy, min: 1}
+  - {id: in-range, measure: range_accuracy, min: 1}
+  - {id: formats, measure: format_consistency, min: 1}
+  - {id: precision, measure: value_precision, min: 1}
+  - {id: current, measure: feature_currentness, min: 1}
+  - {id: unique, measure: duplicate_values, max: 0}
+  - {id: keys, measure: duplicate_keys, max: 0}
+  - {id: references, measure: referential_integrity, min: 1}
+  - {id: population, measure: representativeness, max: 0.1}
 
 sources:
   impact-ratio: The four-fifths rule (29 CFR 1607.4(D)), a screening heuristic and not a test of lawfulness.
@@ -38,3 +52,13 @@ sources:
   shannon-balance: *published
   simpson-balance: *published
   completeness: fairquality's default. ISO/IEC 25024 sets no limits.
+  required: &declared The column declarations, which allow no exception.
+  valid: *declared
+  in-range: *declared
+  precision: *declared
+  current: *declared
+  unique: *declared
+  keys: *declared
+  references: *declared
+  formats: fairquality's default. A column should have one format.
+  population: *ten-points

@@ -22,6 +22,6 @@ ABOUT: dict[str, Any] = {
 def possible(counts: fq.Counts) -> int:
     """K, if there is anything to cover: a table of men alone is not complete."""
     for column, domain, declared in zip(counts.by, counts.domains, counts.declared, strict=True):
-        if len(domain) < 2 and not declared:
+        if len(domain) < 2 and not declared.values:
             raise fq.Undefined(f"Column '{column}' has one value. Declare the values that it should have.")
     return counts.possible

@@ -14,7 +14,7 @@ def _grid(counts: fq.Counts) -> dict[str, object]:
     return {
         "possible": counts.possible,
         "domains": {
-            column: "declared" if declared else "the values seen"
+            column: "declared" if declared.values or declared.bins else "the values seen"
             for column, declared in zip(counts.by, counts.declared, strict=True)
         },
         "absent": list(islice(counts.absent(), LISTED)),

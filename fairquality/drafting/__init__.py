@@ -1,0 +1,1 @@
+"""`init`: a first catalog, drafted from the data."""

@@ -1,0 +1,74 @@
+"""Workbooks. Every cell is read as text, since typing by the first rows would turn later dirty cells into nulls."""
+
+from pathlib import Path
+
+import fastexcel
+import polars as pl
+
+from fairquality.catalog.model import Read
+from fairquality.errors import InputError, listed, unknown
+from fairquality.reading import layout
+from fairquality.reading.source import Source, check_width, position
+
+
+def read_workbook(path: Path, read: Read) -> Source:
+    try:
+        book = fastexcel.read_excel(path.read_bytes())
+        name, sheet = _chosen(book, read.sheet)
+        grid = _cells(book, name, sheet)
+    except fastexcel.FastExcelError as error:
+        raise InputError(f"Cannot read it as a workbook ({type(error).__name__}). Is it damaged or locked?") from None
+    head = _rows(grid.head(layout.HEAD_ROWS + max(read.header_row or 0, read.first_row or 0)))
+    header = layout.find_header(head, read)
+    if len(header.names) != grid.width:
+        raise InputError(f"`names` has {len(header.names)} names, but the sheet has {grid.width} columns.")
+    body = grid.slice(header.start)
+    filled = body.with_row_index().filter(pl.any_horizontal(pl.exclude("index").str.strip_chars() != ""))
+    last = filled.tail(5 + (read.footer_rows or 0))
+    end = layout.find_end(list(zip(last["index"], _rows(last.drop("index")), strict=True)), head, header, read)
+    how = {"format": "workbook", "sheet": name, **header.how}
+    return Source(body.slice(0, end).lazy(), header.names, how, header.start + 1)
+
+
+def _rows(grid: pl.DataFrame) -> list[list[str]]:
+    return [[cell or "" for cell in row] for row in grid.rows()]
+
+
+def _chosen(book: fastexcel.ExcelReader, wanted: str | None) -> tuple[str, fastexcel.ExcelSheet]:
+    names = book.sheet_names
+    if wanted is not None:
+        names = [name for name in names if name.strip().lower() == wanted.strip().lower()]
+        if not names:
+            raise unknown("sheet", wanted, book.sheet_names)
+    sheets = {name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in names}
+    used = [name for name, sheet in sheets.items() if sheet.height and (wanted or sheet.visible == "visible")]
+    # Beside a table, a sheet with a few lines in one column holds notes.
+    tables = [name for name in used if sheets[name].height > 1 and (sheets[name].width > 1 or sheets[name].height > 20)]
+    if len(tables or used) > 1:
+        raise InputError(
+            f"Several sheets hold data: {listed(tables or used)}. Choose one with `read: {{sheet: NAME}}` or --sheet."
+        )
+    if not used:
+        raise InputError("The workbook is empty: there are no rows.")
+    [name] = tables or used
+    return name, sheets[name]
+
+
+def _cells(book: fastexcel.ExcelReader, name: str, sheet: fastexcel.ExcelSheet) -> pl.DataFrame:
+    check_width(sheet.width)
+    batch, errors = sheet.to_arrow_with_errors()
+    columns = [cells.str.strip_suffix(" 00:00:00") for cells in pl.DataFrame(batch)]
+    # The library gives null for an error cell. It is a dirty cell, not a missing one.
+    faulty: dict[tuple[int, str], list[int]] = {}
+    for error in errors.errors if errors else ():
+        row, column = error.offset_position
+        faulty.setdefault((column, "#N/A" if "Error(NA)" in error.detail else "#ERROR"), []).append(row)
+    for (column, text), rows in faulty.items():
+        columns[column] = columns[column].scatter(rows, text)
+    # It also cuts numbers to nine decimals.
+    if any(cells.str.contains(r"^-?\d+\.(\d{9}|0000\d+)$").any() for cells in columns):
+        numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+        for index, exact in enumerate(series.round_sig_figs(15) for series in numbers):
+            cut = (columns[index].cast(pl.Float64, strict=False).round_sig_figs(15) != exact).fill_null(False)
+            columns[index] = exact.cast(pl.String).zip_with(cut, columns[index])
+    return pl.DataFrame({position(index): cells for index, cells in enumerate(columns)})

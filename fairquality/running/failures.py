@@ -1,0 +1,29 @@
+"""The rows that break a rule, written on request to a file of their own."""
+
+from pathlib import Path
+
+import polars as pl
+
+from fairquality.engines.polars_engine import PolarsEngine
+from fairquality.errors import InputError
+from fairquality.files import replacing
+from fairquality.query.dataset import Dataset, both
+from fairquality.text import FORMULA
+
+
+def check_ending(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".parquet"):
+        raise InputError("The file of failing rows should end in .csv or .parquet.")
+
+
+def write_failures(dataset: Dataset, path: Path) -> None:
+    if not isinstance(dataset.engine, PolarsEngine):
+        raise InputError("Failing rows can be written only from a file or a local frame.")
+    rows = dataset.engine.failing(dataset.failures, both(dataset.not_empty, dataset.chosen))
+    with replacing(path, private=True) as draft:
+        if path.suffix.lower() == ".parquet":
+            rows.sink_parquet(draft)
+            return
+        names = pl.Series(rows.collect_schema().names()).str.replace(FORMULA, "'${0}")
+        inert = rows.with_columns(pl.col(pl.String).str.replace(FORMULA, "'${0}"))
+        inert.select(pl.nth(index).alias(name) for index, name in enumerate(names)).sink_csv(draft)

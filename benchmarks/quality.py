@@ -9,7 +9,7 @@ from tables import people_file, saved
 ROWS = 10_000_000
 PEERS = {
     "Pandera on Polars": ("pandera", "pandera[polars] pyarrow"),
-    "pointblank": ("pointblank", "pointblank polars pandas pyarrow"),
+    "pointblank": ("pointblank", "pointblank importlib_resources polars pandas pyarrow"),
     "Great Expectations": ("great_expectations", "great_expectations pyarrow"),
 }
 

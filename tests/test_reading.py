@@ -243,7 +243,7 @@ def test_a_damaged_file_is_one_clear_error(tmp_path, name):
 
 def test_json_with_dirty_cells_and_a_broken_line(write):
     assert one(
-        write("t.jsonl", '{"a": 1}\n{"a": true}\n{"a": NaN}\n{"a": "x"}\n'), "Con-I-6", rule="a = 1"
+        write("t.jsonl", '{"a": 5}\n{"a": true}\n{"a": NaN}\n{"a": "x"}\n'), "Con-I-6", rule="a = 5"
     ).details == {"a": 1, "b": 3}
     with pytest.raises(fq.InputError, match="Line 3"):
         one(write("t.jsonl", '{"a": 1}\n\n{"a": \n{"a": 2}\n'), "Com-I-2")

@@ -16,7 +16,9 @@ def cell(wanted: Cell, raw: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     value = pl.when(filled).then(raw)
     match wanted.facet:
         case "value":
-            return value.cast(pl.Int128) if dtype.is_integer() else value
+            return value
+        case "integer":
+            return value.cast(pl.Int128)
         case "text":
             return _text(value, dtype)
         case "key":
@@ -36,7 +38,9 @@ def cell(wanted: Cell, raw: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 def _filled(wanted: Cell, raw: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     codes = [fold(code) for code in wanted.missing]
     if dtype == pl.String:
-        filled = ~raw.str.strip_chars().is_in(["", "NaN", "nan"])
+        # Polars skips a branch that no row takes, and most cells start with a visible ASCII character.
+        visible = pl.when((raw >= "!") & (raw < "~")).then((raw != "NaN") & (raw != "nan"))
+        filled = visible.when(raw.is_not_null()).then(~raw.str.strip_chars().is_in(["", "NaN", "nan"]))
     else:
         filled = raw.is_not_nan() if dtype.is_float() else raw.is_not_null()
     if dtype.is_numeric():
@@ -77,14 +81,14 @@ def _parsed(text: pl.Expr, decimal: str | None) -> pl.Expr:
             text = pl.when(~text.str.contains(".", literal=True)).then(text.str.replace(",", ".", literal=True))
         return text.cast(pl.Float64, strict=False)
 
-    # Patterns run only on the few cells that the plain reading leaves.
-    rest = pl.when(plain(text).is_null()).then(text).str.strip_chars().str.replace("−", "-", literal=True)
+    # These run only where the plain reading fails.
+    rest = text.str.strip_chars().str.replace("−", "-", literal=True)
     grouped = pl.when(rest.str.contains(f"^{spelling.GROUPED[decimal or '.']}$")).then(rest)
-    readings = [plain(text), plain(rest), plain(grouped.str.replace_all(rf"[^-\d{decimal or '.'}]", ""))]
+    readings = [plain(rest), plain(grouped.str.replace_all(rf"[^-\d{decimal or '.'}]", ""))]
     if decimal is None:
         commas = pl.when(rest.str.contains(f"^{spelling.COMMA_DECIMAL}$")).then(rest)
         readings.append(plain(commas.str.replace(",", ".", literal=True)))
-    return pl.coalesce(readings)
+    return pl.when(plain(text).is_null() & text.is_not_null()).then(pl.coalesce(readings)).otherwise(plain(text))
 
 
 def _date(wanted: Cell, value: pl.Expr, dtype: pl.DataType) -> pl.Expr:

@@ -91,12 +91,13 @@ class Dataset:
 
     def _not_empty(self) -> str | None:
         """The condition that leaves out wholly empty records. It reads every column, so it is avoided if it can be."""
-        columns, storage = self.view.columns, self.engine.storage
+        columns = self.view.columns
         if len(columns) == 1 or self.engine.has_empty_records is False:
             return None
         blank = View(self.engine, Data.model_construct())  # declared codes are missing values, not empty cells
         if self.engine.has_empty_records is None:
-            for column in sorted(columns, key=lambda column: storage[column] == "text")[:3]:
+            # One full column proves that there are none. A column of few values is the quickest to scan.
+            for column in sorted(columns[:30], key=self.view.variety)[:3]:
                 gaps = Query(self.engine, (), (Sum(f"NOT {blank.cell('filled', column)}"),), None)
                 if not self.engine.aggregate([gaps])[0][0].item():
                     return None

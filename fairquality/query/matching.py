@@ -53,7 +53,7 @@ def _comparable(view: View, column: str, other: View, its: str) -> tuple[str, st
     facet: Facet = "text"
     if kinds == {"number"}:
         marks = (v.decimal(c) for v, c in ((view, column), (other, its)) if v.engine.storage[c] == "text")
-        facet = "value" if storages == {"integer"} else "number" if "," in marks else "key"
+        facet = "integer" if storages == {"integer"} else "number" if "," in marks else "key"
     elif kinds in ({"date"}, {"truth"}):
         facet = "date" if "date" in kinds else "truth"
     return view.cell(facet, column), other.cell(facet, its)

@@ -12,14 +12,14 @@ from fairquality import limits
 from fairquality.errors import InputError
 
 Storage = Literal["text", "integer", "float", "boolean", "date"]
-Facet = Literal["filled", "value", "text", "key", "number", "date", "truth"]
+Facet = Literal["filled", "value", "integer", "text", "key", "number", "date", "truth"]
 
 
 @dataclass(frozen=True)
 class Cell:
     """One way to see a column. All but `filled` are null where the cell is missing or cannot be read that way.
 
-    value: as stored. text: as typed. key: without regard to spelling. number: a finite double.
+    value: as stored. integer: in one width. text: as typed. key: without regard to spelling. number: a finite double.
     date: seconds since 1970, UTC. truth: 0/1, true/false or yes/no, as a boolean.
     """
 

@@ -88,6 +88,11 @@ class View:
             values = self._head[column] = self.engine.rows([self.cell("text", column)], where, _PEEK_ROWS)[0].to_list()
         return values
 
+    def variety(self, column: str) -> tuple[int, int]:
+        """A key that sorts first the columns that start with no gaps and few values."""
+        values = self._head[column] or ()
+        return -len(values), len(set(values))
+
     @cached_property
     def _head(self) -> dict[str, list[str] | None]:
         """None for a column that is too sparse at the top to judge."""

@@ -37,6 +37,7 @@ def cell(wanted: Cell, raw: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 
 def _filled(wanted: Cell, raw: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     codes = [fold(code) for code in wanted.missing]
+    filled: pl.Expr
     if dtype == pl.String:
         # Polars skips a branch that no row takes, and most cells start with a visible ASCII character.
         visible = pl.when((raw >= "!") & (raw < "~")).then((raw != "NaN") & (raw != "nan"))

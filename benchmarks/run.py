@@ -5,7 +5,7 @@ import sys
 
 import harness
 
-SUITES = ["fairness", "quality"]
+SUITES = ["fairness", "quality", "search"]
 
 if __name__ == "__main__":
     harness.WORK.mkdir(exist_ok=True)

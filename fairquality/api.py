@@ -3,16 +3,19 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import PrivateAttr
 
-from fairquality.catalog.resolve import CatalogLike, resolve
-from fairquality.errors import InputError, located
+from fairquality.catalog.resolve import CatalogLike, Resolved, resolve
+from fairquality.errors import InputError, Lacks, located
 from fairquality.files import refuse_inputs, write_whole
+from fairquality.needs.records import Records
+from fairquality.needs.table import Column, Table
+from fairquality.query import plan
 from fairquality.register.entries import Format
 from fairquality.register.register import Register
 from fairquality.reports.report import Report
@@ -69,7 +72,9 @@ class Audit(Record):
         def row(result: Result) -> dict[str, Any]:
             low, high = result.interval or (None, None)
             limit = result.limit.model_dump(include={"min", "max"}) if result.limit else {"min": None, "max": None}
-            main = result.model_dump(exclude={"groups", "details", "interval", "limit", "rows", "summary"})
+            main = result.model_dump(
+                exclude={"groups", "details", "interval", "limit", "rows", "summary", "headline", "figures"}
+            )
             return main | {"low": low, "high": high, **limit, **dict(result.rows)}
 
         return pd.DataFrame(map(row, self.results))
@@ -108,9 +113,7 @@ def audit(
 
     register = plugins if isinstance(plugins, Register) else Register(plugins)
     sources = [catalog] if isinstance(catalog, str | os.PathLike | Mapping) else list(catalog or ["default"])
-    options = {key: value for key, value in data.items() if value is not None}
-    options = _with_sensitive(options, [sensitive] if isinstance(sensitive, str) else list(sensitive or ()))
-    resolved = resolve(sources, options, {entry.name: entry.path for entry in register.catalogs})
+    resolved = resolve(sources, _options(data, sensitive), {entry.name: entry.path for entry in register.catalogs})
     tables = dict(tables or {})
     inputs = [
         Path(p).absolute() for p in [table, *tables.values(), *resolved.files] if isinstance(p, str | os.PathLike)
@@ -125,10 +128,39 @@ def audit(
     return result
 
 
-def _with_sensitive(options: dict[str, Any], sensitive: list[str]) -> dict[str, Any]:
-    """Reads COLUMN:EDGE,EDGE as a column with bins."""
+def read_records(
+    table: Any,
+    *,
+    also: Callable[[Table], Sequence[str]] = lambda table: (),
+    features: Callable[[Table], Sequence[Column]] = lambda table: table.features,
+    sensitive: str | Sequence[str] | None = None,
+    **data: Any,
+) -> Records:
+    """All of a table's rows, read as an audit would read them, and grouped by the sensitive columns.
+
+    It is for a plugin's commands. `also` gives SQL for the values that are wanted beside the `features`.
+    """
+    from fairquality.running import survey
+    from fairquality.running.tables import open_tables
+
+    async def read(opened: Table) -> Records:
+        await plan.together([survey.size(opened.dataset), survey.outcome(opened, "label", None)])
+        return await Records.of(opened.grouped_by(opened.dataset.sensitive), features(opened), also(opened))
+
+    resolved = Resolved({})
+    resolved.add({"data": _options(data, sensitive)})
+    with open_tables(table, {}, resolved, Register()) as opened:
+        try:
+            return plan.run(read(opened))
+        except Lacks as lack:
+            raise InputError(f"This needs {lack}.") from None
+
+
+def _options(data: dict[str, Any], sensitive: str | Sequence[str] | None) -> dict[str, Any]:
+    """The keywords as a `data` section. COLUMN:EDGE,EDGE is a column with bins."""
+    options = {key: value for key, value in data.items() if value is not None}
     columns, names = dict(options.get("columns", {})), []
-    for text in map(str, sensitive):
+    for text in map(str, [sensitive] if isinstance(sensitive, str) else sensitive or ()):
         name, _, edges = text.rpartition(":")
         bins = re.split(r"\s*,\s*", edges)
         if name and all(map(is_number, bins)):

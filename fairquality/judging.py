@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from fairquality.figures import Figure
 from fairquality.results import Group, Interval, Limit, Rows, Verdict
 
 
@@ -18,6 +19,9 @@ class Value:
     reason: str | None = None
     """Why there is no value, or why the check cannot pass."""
     summary: str | None = None
+    headline: str | None = None
+    """Makes it a finding of its own, even without a limit. It should name no group."""
+    figures: Sequence[Figure] = ()
     rows: Rows | None = None
     groups: Sequence[Group] = ()
     details: Mapping[str, Any] = field(default_factory=dict)

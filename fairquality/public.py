@@ -1,48 +1,74 @@
 """Everything that `fairquality` offers to programs and plugins."""
 
-from fairquality.api import Audit, audit
+from fairquality.api import Audit, audit, read_records
 from fairquality.conformance import check_measure
 from fairquality.errors import InputError, Lacks, Undefined, listed
+from fairquality.figures import Dot, Dots, Key, Line, Lines, Listing, Row
+from fairquality.files import refuse_inputs, write_whole
 from fairquality.judging import Value
 from fairquality.needs.counts import Counts
-from fairquality.needs.outcomes import Confusion, Decisions, Labels, Predictions
+from fairquality.needs.outcomes import Confusion, Crossing, Decisions, Labels, Predictions
+from fairquality.needs.records import Encoder, Records
 from fairquality.needs.table import Column, Groups, Need, Rule, Table
-from fairquality.needs.tally import Floats, Tally
+from fairquality.needs.tally import Floats, Ints, Tally, distinct_rows
 from fairquality.query.parsing import literal
 from fairquality.query.plan import together
+from fairquality.rates.fractions import Fraction, Fractions, fractions_of
 from fairquality.rates.rates import Rates
 from fairquality.register.decorators import measure, rate, report_format, rule, synthesis
-from fairquality.register.entries import CatalogFile, Measure, Synthesis
+from fairquality.register.entries import Baseline, CatalogFile, Measure, Synthesis
 from fairquality.register.hooks import hookimpl
 from fairquality.register.register import Register
 from fairquality.register.standards import Standard
+from fairquality.reports import wording
+from fairquality.reports.page import Page, Section
 from fairquality.reports.report import Report
 from fairquality.results import Group, Result, Rows, name_of
-from fairquality.text import fold
-from fairquality.validation import Texts
+from fairquality.scoring import Scorer
+from fairquality.text import FORMULA, fold, printable
+from fairquality.validation import Model, Texts, validate
 
 __all__ = [
+    "FORMULA",
     "Audit",
+    "Baseline",
     "CatalogFile",
     "Column",
     "Confusion",
     "Counts",
+    "Crossing",
     "Decisions",
+    "Dot",
+    "Dots",
+    "Encoder",
     "Floats",
+    "Fraction",
+    "Fractions",
     "Group",
     "Groups",
     "InputError",
+    "Ints",
+    "Key",
     "Labels",
     "Lacks",
+    "Line",
+    "Lines",
+    "Listing",
     "Measure",
+    "Model",
     "Need",
+    "Page",
     "Predictions",
     "Rates",
+    "Records",
     "Register",
     "Report",
     "Result",
+    "Row",
     "Rows",
     "Rule",
+    "Scorer",
+    "Section",
     "Standard",
     "Synthesis",
     "Table",
@@ -52,15 +78,23 @@ __all__ = [
     "Value",
     "audit",
     "check_measure",
+    "distinct_rows",
     "fold",
+    "fractions_of",
     "hookimpl",
     "listed",
     "literal",
     "measure",
     "name_of",
+    "printable",
     "rate",
+    "read_records",
+    "refuse_inputs",
     "report_format",
     "rule",
     "synthesis",
     "together",
+    "validate",
+    "wording",
+    "write_whole",
 ]

@@ -5,12 +5,13 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from fairquality.figures import Figure
+from fairquality.figures import Key as Key
 from fairquality.register.entries import Metadata
 from fairquality.validation import Model
 
 Verdict = Literal["error", "fail", "inconclusive", "pass", "info", "not_assessed"]
 Interval = tuple[float, float]
-Key = tuple[str, ...]
 SEVERITY: tuple[Verdict, ...] = ("error", "fail", "inconclusive", "pass", "info", "not_assessed")
 
 
@@ -36,6 +37,7 @@ class Group(Model):
     interval: Interval | None = None
     count: int | None = Field(None, description="The rate's numerator.")
     size: int | None = Field(None, description="The people in the group.")
+    effective_n: float | None = Field(None, description="With weights, the plain sample that would be as precise.")
     details: dict[str, Any] = {}
 
 
@@ -50,6 +52,7 @@ class Result(Model):
     by: tuple[str, ...] = ()
     column: str | None = None
     within: dict[str, str] | None = None
+    table: str | None = Field(None, description="The split, if it is not the audited table.")
     params: dict[str, Any] = {}
     value: float | None = None
     interval: Interval | None = None
@@ -57,11 +60,13 @@ class Result(Model):
     verdict: Verdict
     reason: str | None = None
     summary: str | None = Field(None, description="The measure's own sentence about the value.")
+    headline: str | None = Field(None, description="Makes it a finding of its own, even without a limit.")
     limit: Limit | None = None
     rating: str | None = Field(None, description="The band of a quality measure's value.")
     rows: Rows
     groups: tuple[Group, ...] = ()
     details: dict[str, Any] = {}
+    figures: tuple[Figure, ...] = ()
 
 
 class Side(Model):
@@ -79,6 +84,14 @@ class Outcome(Model):
     left_out: int = 0
 
 
+class BaselineRecord(Model):
+    """The model whose predictions were audited in place of a real one's."""
+
+    model: str
+    columns: tuple[str, ...]
+    rows: int
+
+
 class About(Model):
     """The table that was audited."""
 
@@ -90,6 +103,7 @@ class About(Model):
     read: dict[str, Any] = Field({}, description="How the file was read.")
     label: Outcome | None = None
     prediction: Outcome | None = None
+    baseline: BaselineRecord | None = None
     merged: dict[str, dict[str, tuple[str, ...]]] = Field({}, description="Spellings by column and group.")
     notes: tuple[str, ...] = ()
 

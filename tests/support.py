@@ -26,7 +26,7 @@ DATA_KEYS = {
         "missing",
         "columns",
     ),
-    *("impossible", "read", "plugins", "tables", "as_of", "failures"),
+    *("impossible", "read", "plugins", "tables", "as_of", "failures", "baseline", "ignore"),
 }
 
 

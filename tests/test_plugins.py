@@ -116,6 +116,7 @@ def test_all_checks_share_one_scan(monkeypatch):
 
 
 NEEDS = {
+    "error_parity": {"outcome": "amount"},
     "reference": {"group": "a", "by": "group"},
     "semantic_accuracy": {"table": "test", "column": "amount"},
     "source_credibility": {"column": "site", "trusted": "x"},

@@ -17,5 +17,6 @@ queries = {
     "duplicates": lambda: table.unique().select(pl.len()),
     "unique": lambda: table.select(pl.col("id").n_unique()),
     "wide": lambda: table.select(pl.all().is_not_null().sum()),
+    "sites": lambda: table.group_by("site").agg(pl.col("p").mean()),
 }
 print(queries[job]().collect(engine="streaming"))

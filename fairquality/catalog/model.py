@@ -95,6 +95,7 @@ class Meaning(Model):
     score: str | None = None
     count: str | None = None
     weight: str | None = None
+    ignore: Texts = Field((), description="Columns that are not features, and that no model may use.")
     missing: Texts = ()
     columns: dict[str, Annotated[Declaration, BeforeValidator(lambda value: value or {})]] = {}
     impossible: tuple[dict[str, Texts], ...] = Field((), description="Combinations that cannot occur.")
@@ -110,6 +111,7 @@ class Second(Meaning):
 class Data(Meaning):
     """The audited table."""
 
+    baseline: Annotated[bool | str, Field(union_mode="left_to_right", description="Audit a simple model.")] = False
     as_of: date | None = Field(None, description="The day from which ages are counted.")
     tables: dict[str, Second] = {}
 

@@ -5,7 +5,8 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
@@ -34,6 +35,24 @@ def _root(
     """
 
 
+def _commands() -> dict[str, Callable[..., None]]:
+    commands: dict[str, Any] = {command.__name__: command for command in (*auditing.COMMANDS, *browsing.COMMANDS)}
+    if asked := set(sys.argv[1:2]) & set(commands):
+        return {name: commands[name] for name in asked}
+    from fairquality.register.loading import installed
+
+    for plugin in installed("fairquality.commands"):
+        if plugin.failure:
+            typer.echo(printable(f"The plugin {plugin.name} failed to load ({plugin.failure})."), err=True)
+        elif (name := plugin.holder.__name__) in commands:
+            raise InputError(
+                f"Two plugins provide a command named '{name}': {commands[name].__module__} and {plugin.name}."
+            )
+        else:
+            commands[name] = plugin.holder
+    return commands
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -50,9 +69,9 @@ def main() -> None:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for command in (*auditing.COMMANDS, *browsing.COMMANDS):
-        app.command()(command)
     try:
+        for name, command in _commands().items():
+            app.command(name)(command)
         app(prog_name="fairquality")
     except InputError as error:
         typer.echo(f"Error: {printable(str(error))}", err=True)

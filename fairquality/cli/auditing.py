@@ -8,15 +8,24 @@ import typer
 from typer import Argument, Option
 
 import fairquality as fq
-from fairquality.cli.options import Data, Outputs, Plugins, Tables, named_tables, progress_bar, with_read_options
+from fairquality.commands import (
+    Data,
+    Ignored,
+    Outcome,
+    Outputs,
+    Plugins,
+    Sensitive,
+    Tables,
+    check_outputs,
+    named_tables,
+    progress_bar,
+    with_read_options,
+)
 from fairquality.errors import InputError
-from fairquality.files import refuse_inputs, write_whole
+from fairquality.files import write_whole
 from fairquality.text import printable
 
 STATUS = {"error": 2, "fail": 1, "inconclusive": 3}
-Outcome = Annotated[
-    str | None, Option(metavar="OUTCOME", help="A column of 0/1, true/false or yes/no, or a SQL condition.")
-]
 
 
 def demo(
@@ -27,7 +36,7 @@ def demo(
     from fairquality import demo as hiring
 
     register, outputs = fq.Register(), output or [Path("fairquality-demo.html")]
-    check_outputs(outputs, register, [])
+    check_outputs(outputs, _endings(register), [])
     result = fq.audit(hiring.table(), hiring.CATALOG, name="a synthetic hiring table", plugins=register)
     _deliver(result, outputs)
     if save_table:
@@ -44,16 +53,15 @@ def audit(
         list[str] | None, Option("-c", "--catalog", metavar="CATALOG", help="A file or a built-in name.")
     ] = None,
     output: Outputs = None,
-    sensitive: Annotated[
-        list[str] | None,
-        Option("-s", "--sensitive", metavar="COLUMN[:EDGE,EDGE]", help="A column that forms groups."),
-    ] = None,
+    sensitive: Sensitive = None,
     label: Outcome = None,
     prediction: Outcome = None,
     favourable: Annotated[
         str | None, Option(metavar="positive|negative", help="Which outcome is good for the person.")
     ] = None,
     score: Annotated[str | None, Option(metavar="COLUMN", help="The model's score.")] = None,
+    baseline: Annotated[bool, Option("--baseline", help="Audit the predictions of a simple model.")] = False,
+    ignore: Ignored = None,
     count: Annotated[str | None, Option(metavar="COLUMN", help="How many people each row stands for.")] = None,
     weight: Annotated[str | None, Option(metavar="COLUMN", help="A sampling weight.")] = None,
     where: Annotated[str | None, Option(metavar="CONDITION", help="Audit only these rows.")] = None,
@@ -69,7 +77,7 @@ def audit(
     """Run a catalog of checks on a table."""
     register = fq.Register(plugin or ())
     tables = named_tables(table)
-    check_outputs(output or [], register, [data, *tables.values(), *(catalog or ()), *(plugin or ())])
+    check_outputs(output or [], _endings(register), [data, *tables.values(), *(catalog or ()), *(plugin or ())])
     if failures and failures.resolve() in map(Path.resolve, output or ()):
         raise InputError("The failing rows need a file of their own.")
     with progress_bar("Auditing") as progress:
@@ -83,6 +91,8 @@ def audit(
             prediction=prediction,
             favourable=favourable,
             score=score,
+            baseline=baseline or None,
+            ignore=ignore,
             count=count,
             weight=weight,
             where=where,
@@ -123,18 +133,12 @@ def report(
     plugin: Plugins = None,
 ) -> None:
     """Render an audit file again, without the data or the plugins."""
-    check_outputs(output or [], fq.Register(plugin or ()), [audit_file, *(plugin or ())])
+    check_outputs(output or [], _endings(fq.Register(plugin or ())), [audit_file, *(plugin or ())])
     _deliver(fq.Audit.load(audit_file), output or [], plugin or ())
 
 
-def check_outputs(outputs: Sequence[Path], register: "fq.Register", inputs: Iterable[str | Path]) -> None:
-    """Refuse before the work is done, not after."""
-    paths = list(map(Path, inputs))
-    for path in outputs:
-        refuse_inputs(path, paths)
-        if not path.suffix:
-            raise InputError(f"{path} needs an ending that names its format, such as .html.")
-        register.formats[path.suffix[1:]]
+def _endings(register: "fq.Register") -> list[str]:
+    return [entry.name for entry in register.formats]
 
 
 def _deliver(result: "fq.Audit", outputs: Sequence[Path], plugins: Iterable[object] = ()) -> None:

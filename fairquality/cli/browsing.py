@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 import fairquality as fq
-from fairquality.cli.options import Plugins
+from fairquality.commands import Plugins
 
 Name = Annotated[str | None, Argument(metavar="[NAME]")]
 

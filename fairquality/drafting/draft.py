@@ -15,6 +15,7 @@ from fairquality.needs.table import Table
 from fairquality.query import plan
 from fairquality.query.dataset import Dataset
 from fairquality.query.parsing import literal, quoted
+from fairquality.register.register import Register
 from fairquality.running import survey
 from fairquality.running.tables import open_engine
 from fairquality.text import FALSE, TRUE, fold, printable
@@ -39,7 +40,7 @@ def draft(source: Any, read: Mapping[str, Any], schema: Path | None = None) -> s
     data = validate(Data, {"read": read})
     stated, lost = frictionless.declarations(schema) if schema else ({}, [])
     with open_engine(source, data) as engine:
-        table = Table(Dataset(engine, data, {}), Catalog())
+        table = Table(Dataset(engine, data, {}), Catalog(), Register())
         rows, _ = plan.run(survey.size(table.dataset))
         profiles = plan.run(plan.together(map(profile, table.columns)))
         with located(str(schema)):

@@ -35,8 +35,8 @@ class PolarsEngine(Engine):
             raise TooManyGroups
         return [self._finished(query, frame) for query, frame in zip(queries, frames, strict=True)]
 
-    def rows(self, values: Sequence[str], where: str | None, most: int) -> Answer:
-        frame = self._view(values, where).head(most).select(_named(map(pl.sql_expr, values), "value"))
+    def rows(self, values: Sequence[str], where: str | None, most: int | None) -> Answer:
+        frame = self._view(values, where).slice(0, most).select(_named(map(pl.sql_expr, values), "value"))
         return frame.collect(engine="streaming").get_columns()
 
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:

@@ -14,6 +14,8 @@ from fairquality.judging import Value
 from fairquality.needs.grouping import key_sql
 from fairquality.needs.table import Need, Table
 from fairquality.needs.tally import Floats, Tally
+from fairquality.query.dataset import Dataset
+from fairquality.query.model import Sum
 from fairquality.query.plan import together
 from fairquality.results import Group, Key, Rows
 from fairquality.text import fold
@@ -40,9 +42,12 @@ class Outcomes(Need):
     grouped = True
     roles: ClassVar[tuple[str, ...]]
 
-    keys: list[Key]
     cube: Floats
-    crossing: Crossing | None = field(default=None, repr=False)
+    crossing: Crossing = field(repr=False)
+
+    @property
+    def keys(self) -> list[Key]:
+        return self.crossing.tally.keys
 
     @property
     def all(self) -> Floats:
@@ -53,6 +58,12 @@ class Outcomes(Need):
     async def cross(cls, table: Table) -> Crossing:
         return await _cross(table, cls.roles)
 
+    @staticmethod
+    async def split_by(table: Table, condition: str) -> Crossing:
+        """For a subclass's `cross`, where what is positive is a condition of its own."""
+        tally = await table.tally_bound(table.by, [table.dataset.bind(condition, "truth")], _weights(table.dataset))
+        return _two_valued(tally)
+
     @classmethod
     async def gather(cls, table: Table) -> Self:
         crossing = await cls.cross(table)
@@ -60,10 +71,9 @@ class Outcomes(Need):
             raise Lacks("outcomes with two values, not classes")
         if not crossing.usable.any():
             raise Undefined("No row has a group and the outcomes.")
-        return cls(crossing.tally.keys, crossing.cubes[None][1], crossing)
+        return cls(crossing.cubes[None][1], crossing)
 
     def describe(self, found: Value) -> Value:
-        assert self.crossing
         tally, usable = self.crossing.tally, self.crossing.usable.round().astype(int).tolist()
         each = {name: np.asarray(values).tolist() for name, values in found.each.items()}
         values = each.pop("value", [None] * len(usable))
@@ -107,9 +117,9 @@ class Decisions(Outcomes):
 
     @classmethod
     async def cross(cls, table: Table) -> Crossing:
-        if not table.dataset.outcomes:
+        if not (table.has("prediction") or table.has("label")):
             raise Lacks("a prediction or a label")
-        crossing = await _cross(table, ("prediction" if "prediction" in table.dataset.outcomes else "label",))
+        crossing = await _cross(table, ("prediction" if table.has("prediction") else "label",))
         if table.data.favourable == "negative" and None in crossing.cubes:
             return replace(crossing, cubes={None: crossing.cubes[None][:, ::-1]})
         return crossing
@@ -127,22 +137,18 @@ class Confusion(Outcomes):
 
 async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
     dataset = table.dataset
-    if lacking := [f"a {role}" for role in roles if role not in dataset.outcomes]:
+    if lacking := [f"a {role}" for role in roles if not table.has(role)]:
         raise Lacks(" and ".join(lacking))
     definitions = [dataset.outcomes[role] for role in roles]
     multiclass = [str(d.column) for d in definitions if d.sql is None]
     if multiclass and len(multiclass) < len(roles):
         raise Lacks("a label and a prediction that both have classes, or both have two values")
     split = [dataset.bind(d.sql) if d.sql else key_sql(dataset, str(d.column)) for d in definitions]
-    sums = []
-    if "weight" in dataset.roles:
-        w = dataset.view.cell("number", dataset.roles["weight"])
-        sums = [dataset.people(f"{w} > 0", of) for of in (None, w, f"{w} * {w}")]
-    found: list[Any] = await together([table.tally_bound(table.by, split, sums), *map(table.grouping, multiclass)])
+    tallying = table.tally_bound(table.by, split, _weights(dataset))
+    found: list[Any] = await together([tallying, *map(table.grouping, multiclass)])
     tally, *groupings = found
     if not groupings:
-        truths = [series.cast(pl.Int8).fill_null(-1).to_numpy() for series in tally.split]
-        return Crossing(tally, {None: _cube(tally, truths)})
+        return _two_valued(tally)
     names = {fold(name): name for grouping in reversed(groupings) for name in grouping.names[:-1]}
     if len(names) > limits.CLASSES:
         raise InputError(f"The outcomes have {len(names):,} classes, over the limit of {limits.CLASSES}.")
@@ -158,6 +164,17 @@ async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
     if not cubes:
         raise Undefined("No row has a group and the outcomes.")
     return Crossing(tally, cubes)
+
+
+def _weights(dataset: Dataset) -> list[Sum]:
+    if "weight" not in dataset.roles:
+        return []
+    w = dataset.view.cell("number", dataset.roles["weight"])
+    return [dataset.people(f"{w} > 0", of) for of in (None, w, f"{w} * {w}")]
+
+
+def _two_valued(tally: Tally) -> Crossing:
+    return Crossing(tally, {None: _cube(tally, [s.cast(pl.Int8).fill_null(-1).to_numpy() for s in tally.split])})
 
 
 def _cube(tally: Tally, truths: list[NDArray[Any]]) -> Floats:

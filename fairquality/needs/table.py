@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -15,10 +15,11 @@ from fairquality.needs.grouping import Grouping, grouping_of, key_sql
 from fairquality.needs.tally import Tally, distinct_rows
 from fairquality.query import spelling
 from fairquality.query.dataset import Dataset, both
-from fairquality.query.model import Query, Storage, Sum, TooManyGroups
+from fairquality.query.model import Answer, Query, Storage, Sum, TooManyGroups
 from fairquality.query.parsing import quoted
 from fairquality.query.plan import together
 from fairquality.query.view import Kind
+from fairquality.register.register import Register
 from fairquality.results import Rows
 
 if TYPE_CHECKING:
@@ -29,12 +30,18 @@ Rule = str | tuple[str, str]
 """A condition, or a condition and the rows that it applies to."""
 
 
+class AsksForModel(Exception):
+    """The check reads a prediction or a score, and so should run on the baseline's table."""
+
+
 class Need:
     """What a measure is a function of."""
 
     serves: ClassVar[tuple[str, ...]] = ("measure",)
     grouped: ClassVar[bool] = False
     per_column: ClassVar[bool] = False
+    at_once: ClassVar[bool] = False
+    """Without `by`, it runs once on all the sensitive columns, not on each as well."""
 
     @classmethod
     async def gather(cls, table: "Table") -> Self:
@@ -51,6 +58,7 @@ class Table(Need):
 
     dataset: Dataset
     catalog: Catalog
+    register: Register
     others: Mapping[str, "Table"] = field(default_factory=dict)
     """The second tables."""
     groupings: dict[str, Grouping] = field(default_factory=dict)
@@ -98,13 +106,35 @@ class Table(Need):
 
     @property
     def features(self) -> list["Column"]:
-        """The columns that describe a record: not its outcomes, score, count, weight or keys."""
+        """The columns that describe a record: not its outcomes, score, count, weight, keys or ignored columns."""
         roles = {c.name for role in ("label", "prediction", "score", "count", "weight") for c in self.reads(role)}
-        return [c for c in self.columns if not (c.name in roles or c.declared.key or c.declared.unique)]
+        left_out = roles | self.dataset.ignored
+        return [c for c in self.columns if not (c.name in left_out or c.declared.key or c.declared.unique)]
+
+    def has(self, role: str) -> bool:
+        """Whether there is a "label", "prediction", "score", "count" or "weight"."""
+        if self.data.baseline and role in ("prediction", "score"):
+            raise AsksForModel
+        return role in self.dataset.outcomes or role in self.dataset.roles
+
+    @property
+    def score(self) -> str:
+        """SQL for the score."""
+        if not self.has("score"):
+            raise Lacks("a score")
+        return self.reads("score")[0].number
+
+    @property
+    def weight(self) -> str:
+        """SQL for a row's sampling weight."""
+        return self.reads("weight")[0].number if self.has("weight") else "1"
+
+    def grouped_by(self, by: Sequence[str], **changes: Any) -> Self:
+        return replace(self, by=tuple(map(self.dataset.view.column, by)), **changes)
 
     def outcome(self, role: str) -> str:
         """SQL for the "label" or the "prediction": true if positive, false if negative, else null."""
-        if role not in self.dataset.outcomes:
+        if not self.has(role):
             raise Lacks(f"a {role}")
         sql = self.dataset.outcomes[role].sql
         if sql is None:
@@ -134,14 +164,21 @@ class Table(Need):
         self, expressions: Sequence[str], *, rows: int = 10_000, where: str | None = None
     ) -> "pd.DataFrame":
         """A last resort: a seeded sample of the records, with a column for each SQL expression, numbered from 0."""
+        found = await self.values(expressions, rows=rows, where=where)
+        return _frame(found).to_pandas().set_axis(range(len(found)), axis="columns")
+
+    async def values(self, expressions: Sequence[str], *, rows: int = 10_000, where: str | None = None) -> Answer:
+        """The same sample as Polars series, which spares the import of pandas."""
+        return await self.fetch(list(map(self.dataset.bind, expressions)), rows, where)
+
+    async def fetch(self, bound: Sequence[str], most: int | None, where: str | None = None) -> Answer:
         dataset = self.dataset
-        chosen = both(self._in_stratum, where and dataset.bind(where, "truth"))
-        query = dataset.query([], [Sum()], chosen)
+        query = dataset.query([], [Sum()], both(self._in_stratum, where and dataset.bind(where, "truth")))
+        if most is None:
+            return dataset.engine.rows(bound, query.where, None)
         [records] = await query
-        found = dataset.engine.sample(list(map(dataset.bind, expressions)), query.where, rows, records.item())
         # Sorted, so that nothing can depend on the order of the rows.
-        frame = pl.DataFrame({str(index): series for index, series in enumerate(found)}).sort(pl.all()).to_pandas()
-        return frame.set_axis(range(len(found)), axis="columns")
+        return _frame(dataset.engine.sample(bound, query.where, most, records.item())).sort(pl.all()).get_columns()
 
     def bound(self, rule: Rule) -> tuple[str | None, str | None]:
         return self.dataset.rule(rule) if isinstance(rule, str) else self.dataset.rule(*rule)
@@ -192,6 +229,10 @@ class Table(Need):
         return Tally(groupings, distinct, group, splits, n[grouped], [t[grouped] for t in totals], ungrouped)
 
 
+def _frame(answer: Answer) -> pl.DataFrame:
+    return pl.DataFrame({str(index): series for index, series in enumerate(answer)})
+
+
 class Column(Table):
     """One column. In an f-string it gives its name as SQL. Without `column`, a check runs on each."""
 
@@ -199,6 +240,11 @@ class Column(Table):
 
     def __str__(self) -> str:
         return quoted(self.name)
+
+    @property
+    def number(self) -> str:
+        """SQL for it as a number. A date is its days since 1970."""
+        return f"(DATE({self}) - DATE('1970-01-01'))" if self.kind == "date" else f"NUMBER({self})"
 
     @property
     def declared(self) -> Declaration:

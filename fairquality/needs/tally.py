@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,11 @@ def keys_of(groupings: Sequence[Grouping], codes: Ints) -> list[Key]:
 
 def distinct_rows(codes: Ints) -> tuple[Ints, Ints]:
     """The distinct rows in order, and each row's place among them. It is much faster than `np.unique` on an axis."""
-    place = np.zeros(len(codes), dtype=np.int64)
+    place, spans = np.zeros(len(codes), dtype=np.int64), codes.max(axis=0, initial=0) + 1
+    if codes.size and prod(spans.tolist()) <= 4 * len(codes):  # counting beats sorting
+        place = np.ravel_multi_index(tuple(codes.T), spans)
+        present = np.bincount(place) > 0
+        return np.transpose(np.unravel_index(np.flatnonzero(present), spans)), (np.cumsum(present) - 1)[place]
     for column in codes.T:
         if place.max(initial=0) > 2**40:
             place = np.unique(place, return_inverse=True)[1]

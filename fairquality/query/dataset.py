@@ -61,6 +61,8 @@ class Dataset:
             with located(places.get(("data", role))):
                 if given := getattr(data, role):
                     self.roles[role] = self.view.column(given)
+        with located(places.get(("data", "ignore"))):
+            self.ignored = set(map(self.view.column, data.ignore))
         with located(places.get(("data", "impossible"))):
             self.impossible = [{self.view.column(c): v for c, v in rule.items()} for rule in data.impossible]
         with located(places.get(("data", "where"))):

@@ -127,8 +127,8 @@ class Engine(ABC):
         """Run the queries, in one scan if it can. Raises TooManyGroups."""
 
     @abstractmethod
-    def rows(self, values: Sequence[str], where: str | None, most: int) -> Answer:
-        """The first rows."""
+    def rows(self, values: Sequence[str], where: str | None, most: int | None) -> Answer:
+        """The first rows, or all."""
 
     @abstractmethod
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:

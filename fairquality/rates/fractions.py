@@ -1,17 +1,17 @@
 """Each group's numerator and denominator, from a rate or a rule."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from fairquality import limits
 from fairquality.errors import InputError, Undefined
-from fairquality.needs.outcomes import Outcomes
+from fairquality.needs.grouping import Grouping
 from fairquality.needs.table import Rule, Table
-from fairquality.needs.tally import Floats, Ints, Tally, distinct_rows, keys_of
+from fairquality.needs.tally import Floats, Ints, distinct_rows, keys_of
+from fairquality.register.entries import Measure
 from fairquality.results import Key, Rows
 
 
@@ -45,12 +45,18 @@ def _divide(a: Floats, b: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Fractions:
-    keys: list[Key]
+    groupings: Sequence[Grouping]
+    codes: Ints
+    """For each group, its place in each grouping's names."""
     size: Ints
     usable: Floats
     ungrouped: int
     parts: Mapping[str | None, Fraction]
     """One fraction, or several of which the worst is judged: two error rates, or one for each class."""
+
+    @cached_property
+    def keys(self) -> list[Key]:
+        return keys_of(self.groupings, self.codes)
 
     @property
     def rows(self) -> Rows:
@@ -58,40 +64,37 @@ class Fractions:
         return Rows(used=used, left_out=self.ungrouped + int(self.size.sum()) - used)
 
 
-async def of_rate(table: Table, need: type[Outcomes], rate: Callable[[Any], Any]) -> tuple[Tally, Fractions]:
-    crossing = await need.cross(table)
-    tally, parts = _within_limit(crossing.tally), {}
+async def fractions_of(table: Table, rate: Measure, **params: Any) -> Fractions:
+    """A rate's numerators and denominators, by `table.by`."""
+    if rate.meta.kind != "rate":
+        raise InputError(f"{rate.name} is not a rate.")
+    crossing = await rate.need.cross(table)
+    tally, parts = crossing.tally, {}
     for category, cube in crossing.cubes.items():
         # A rate adds cells up, so the same function gives its sums of weights and of their squares.
-        layers = [rate(need(tally.keys, layer)) for layer in cube]
+        layers = [rate(rate.need(layer, crossing), **params) for layer in cube]
         layers = [layer if isinstance(layer, Mapping) else {None: layer} for layer in layers]
         for name in layers[0]:
             a, b = np.array([layer[name] for layer in layers], dtype=np.float64).transpose(1, 0, 2)
             if not ((a >= 0) & (a <= b * (1 + 1e-9))).all():
                 raise Undefined("The rate's numerator is not a part of its denominator.")
             parts[", ".join(filter(None, [category, name])) or None] = Fraction(a, b)
-    return tally, Fractions(tally.keys, tally.size, crossing.usable, tally.ungrouped, parts)
+    return Fractions(tally.groupings, tally.codes, tally.size, crossing.usable, tally.ungrouped, parts)
 
 
-async def of_rule(table: Table, rule: Rule) -> tuple[Tally, Fractions]:
-    tally = _within_limit(await table.tally_bound(table.by, [], list(map(table.dataset.people, table.bound(rule)))))
+async def of_rule(table: Table, rule: Rule) -> Fractions:
+    tally = await table.tally_bound(table.by, [], list(map(table.dataset.people, table.bound(rule))))
     a, b = (np.tile(tally.total(sums), (3, 1)) for sums in tally.sums)
-    return tally, Fractions(tally.keys, tally.size, b[0], tally.ungrouped, {None: Fraction(a, b)})
+    return Fractions(tally.groupings, tally.codes, tally.size, b[0], tally.ungrouped, {None: Fraction(a, b)})
 
 
-def _within_limit(tally: Tally) -> Tally:
-    if len(tally.codes) > limits.RATES:
-        raise InputError(f"{len(tally.codes):,} groups is over the limit of {limits.RATES:,} for comparing rates.")
-    return tally
-
-
-def standardised(tally: Tally, fractions: Fractions, strata: int) -> Fractions:
-    """Rates as if every group had the pooled mix of strata. The first `strata` columns of the tally are the strata.
+def standardised(fractions: Fractions, strata: int) -> Fractions:
+    """Rates as if every group had the pooled mix of strata. The first `strata` columns are the strata.
 
     Only the strata in which every group has a rate are used.
     """
-    _, stratum = distinct_rows(tally.codes[:, :strata])
-    codes, group = distinct_rows(tally.codes[:, strata:])
+    _, stratum = distinct_rows(fractions.codes[:, :strata])
+    codes, group = distinct_rows(fractions.codes[:, strata:])
 
     def by_group(values: Any) -> Floats:
         return np.bincount(group, values, len(codes)).astype(np.float64)
@@ -111,5 +114,5 @@ def standardised(tally: Tally, fractions: Fractions, strata: int) -> Fractions:
         )
         parts[name] = Fraction(a, b)
         used &= shared
-    keys, size = keys_of(tally.groupings[strata:], codes), by_group(fractions.size).astype(np.int64)
-    return Fractions(keys, size, by_group(fractions.usable * used), fractions.ungrouped, parts)
+    size, usable = by_group(fractions.size).astype(np.int64), by_group(fractions.usable * used)
+    return Fractions(fractions.groupings[strata:], codes, size, usable, fractions.ungrouped, parts)

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from fairquality.errors import Undefined, listed
+from fairquality import limits
+from fairquality.errors import InputError, Undefined, listed
 from fairquality.judging import Value, judge, judge_span
 from fairquality.rates.fractions import Fraction, Fractions
 from fairquality.rates.rates import ALPHA, Rates, clopper_pearson
@@ -34,6 +35,10 @@ class Gap:
     limit: Limit | None
 
     def of(self, fractions: Fractions) -> Value:
+        if len(fractions.codes) > limits.RATES:
+            raise InputError(
+                f"{len(fractions.codes):,} groups is over the limit of {limits.RATES:,} for comparing rates."
+            )
         everyone = fractions.size.sum() + fractions.ungrouped
         too_small = (fractions.size < self.options.min_rows) | (
             fractions.size < self.options.min_share * everyone * (1 - 1e-12)
@@ -95,11 +100,12 @@ class Gap:
 
     def _worst_of(self, parts: dict[str | None, Value], worst: str | None) -> Value:
         listing = [{"name": name, "value": p.value, "interval": p.interval} for name, p in parts.items()]
+        rates = {str(name): [(g.value, g.effective_n or g.n) for g in p.groups] for name, p in parts.items()}
         value = replace(
             parts[worst],
             interval=self._widest([part.interval for part in parts.values()]),
             reason=next((f"{name}: {part.reason}" for name, part in parts.items() if part.reason), None),
-            details={**parts[worst].details, "worst": worst, "parts": listing},
+            details={**parts[worst].details, "worst": worst, "parts": listing, "rates_by_part": rates},
         )
         if any(part.value is None for part in parts.values()) and judge(self.limit, value) != "fail":
             return replace(value, value=None, interval=None)  # the worst could be the one that is unknown
@@ -111,11 +117,9 @@ class Gap:
         draws = int(np.clip(200_000 // len(parts[0].p) // len(parts), 20, 400))
         gaps = np.full((len(parts), draws), np.nan)
         for row, rates in zip(gaps, parts, strict=True):
-            n = np.maximum(rates.n.round(), 1).astype(np.int64)
-            pooled = min(1.0, float(np.average(rates.p, weights=rates.weight)))
-            for index, p in enumerate(random.binomial(n, pooled, (draws if 0 < pooled < 1 else 1, len(n))) / n):
+            for index, alike in enumerate(rates.alike(draws, random)):
                 try:
-                    drawn = self.synthesis.function(Rates(rates.keys, p, rates.n, rates.weight), **self.params)
+                    drawn = self.synthesis.function(alike, **self.params)
                 except Undefined:
                     continue
                 row[index] = drawn.value if isinstance(drawn, Value) else drawn
@@ -156,6 +160,7 @@ def _groups(fractions: Fractions, part: Fraction, too_small: Any, each: Mapping[
             n=round(part.b[0][index]),
             count=round(part.a[0][index]),
             size=int(fractions.size[index]),
+            effective_n=float(part.n[index]) if rated[index] and part.n[index] != part.b[0][index] else None,
             value=float(part.p[index]) if rated[index] else None,
             interval=next(intervals) if rated[index] else None,
             details={"excluded": True} if too_small[index] else next(extras, {}) if rated[index] else {},

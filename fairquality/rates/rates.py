@@ -1,6 +1,6 @@
 """The groups' rates, as a synthesis sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,14 +25,26 @@ class Rates:
     """The groups that were found but are not compared."""
     parts: int = 1
     """How many such sets of rates compete to be the worst."""
+    widest: float = 1
+    """The largest gap that there could be."""
 
     def bounds(self) -> tuple[Floats, Floats]:
         """Each rate's own 95% interval."""
-        return clopper_pearson(self.p, self.n, ALPHA)
+        return self.at_level(ALPHA)
 
     def joint_bounds(self, comparisons: float) -> tuple[Floats, Floats]:
         """Wider intervals, for a claim that any one of so many comparisons could make."""
-        return clopper_pearson(self.p, self.n, ALPHA / (comparisons * self.parts))
+        return self.at_level(ALPHA / (comparisons * self.parts))
+
+    def alike(self, draws: int, random: np.random.Generator) -> Iterator["Rates"]:
+        """Draws of the rates that these groups would show if they all shared one."""
+        n = np.maximum(self.n.round(), 1).astype(np.int64)
+        pooled = min(1.0, float(np.average(self.p, weights=self.weight)))
+        for p in random.binomial(n, pooled, (draws if 0 < pooled < 1 else 1, len(n))) / n:
+            yield Rates(self.keys, p, self.n, self.weight)
+
+    def at_level(self, alpha: float) -> tuple[Floats, Floats]:
+        return clopper_pearson(self.p, self.n, alpha)
 
 
 def clopper_pearson(p: Floats, n: Floats, alpha: float) -> tuple[Floats, Floats]:

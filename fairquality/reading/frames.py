@@ -36,8 +36,8 @@ def _simple(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     return column.cast(pl.String)
 
 
-def from_frame(table: Any) -> Source:
-    pandas, header = sys.modules.get("pandas"), None
+def from_frame(table: Any, header: Sequence[str] | None = None) -> Source:
+    pandas = sys.modules.get("pandas")
     if pandas and isinstance(table, pandas.DataFrame):
         table, header = from_pandas(table)
     elif hasattr(table, "column_names") and hasattr(table, "rename_columns"):  # Arrow allows repeated names

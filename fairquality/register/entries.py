@@ -44,6 +44,7 @@ class Metadata(Model):
     advice: str | None = Field(None, description="What to do when a check fails.")
     wording: Wording | None = None
     extremes_only: bool = Field(False, description="A synthesis that only the highest and lowest rates move.")
+    bare_estimate: bool = Field(False, description="Chance moves it, and it has no interval.")
     standard: str | None = None
     source: Literal["table", "table and rules", "metadata", "declared"] | None = None
     basis: Literal["corroborated", "interpreted"] | None = Field(None, description="How sure our reading of it is.")
@@ -115,3 +116,15 @@ class Format:
 
     name: str
     render: Callable[[Any], str | bytes]
+    pages: bool = False
+    """Whether it renders a `Page` too."""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A model that stands in for one that does not exist yet."""
+
+    name: str
+    description: str
+    predict: Callable[[Any, Any, Any], Any]
+    """From features, labels (1, 0 or NaN) and weights or None, to each row's out-of-fold probability."""

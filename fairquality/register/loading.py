@@ -9,6 +9,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from fairquality.errors import InputError
 
@@ -17,7 +18,7 @@ from fairquality.errors import InputError
 class Plugin:
     name: str
     version: str
-    holder: object = None
+    holder: Any = None
     """A module, an object with hooks, or a single entry."""
     failure: str | None = None
 

@@ -8,8 +8,9 @@ import pluggy
 
 from fairquality.errors import InputError, unknown
 from fairquality.register import loading
-from fairquality.register.entries import CatalogFile, Described, Format, Measure, Synthesis
-from fairquality.register.hooks import Defined, Hooks
+from fairquality.register.entries import Baseline, CatalogFile, Described, Format, Measure, Synthesis
+from fairquality.register.hooks import Hooks
+from fairquality.register.standards import Standard
 
 E = TypeVar("E")
 
@@ -64,34 +65,35 @@ class Register:
         self.versions: dict[str, str] = {}
         self._manager = pluggy.PluginManager("fairquality")
         self._manager.add_hookspecs(Hooks)
-        self._owners: dict[str, str] = {}
+        self._plugins: list[loading.Plugin] = []
         for plugin in loading.installed() + loading.given(plugins):
             self._load(plugin)
         self.measures: Shelf[Measure] = self._measures()
-        self.syntheses: Shelf[Synthesis] = Shelf("synthesis", self.provided("fairquality_syntheses"), self.failures)
-        self.catalogs: Shelf[CatalogFile] = Shelf("catalog", self.provided("fairquality_catalogs"), self.failures)
-        self.formats: Shelf[Format] = Shelf("report format", self.provided("fairquality_formats"), self.failures)
+        self.syntheses = self.shelf("synthesis", "fairquality_syntheses", Synthesis)
+        self.catalogs = self.shelf("catalog", "fairquality_catalogs", CatalogFile)
+        self.formats = self.shelf("report format", "fairquality_formats", Format)
+        self.baselines = self.shelf("baseline", "fairquality_baselines", Baseline)
+
+    def shelf(self, what: str, hook: str, kind: type[E]) -> Shelf[E]:
+        """The entries of one kind, which have a `name`. A plugin can have a kind and a hook of its own."""
+        return Shelf(what, self._provided(hook, kind), self.failures)
 
     def _load(self, plugin: loading.Plugin) -> None:
         self.versions[plugin.name] = plugin.version
         if plugin.failure:
             self.failures[plugin.name] = plugin.failure
-            return
-        holder = plugin.holder
-        for implementer in (holder, Defined([holder, *getattr(holder, "__dict__", {}).values()])):
-            key = str(len(self._owners))
-            self._owners[key] = plugin.name
+        elif not self._manager.is_registered(plugin.holder):
+            self._plugins.append(plugin)
             try:
-                if not self._manager.is_registered(implementer):
-                    self._manager.register(implementer, key)
+                self._manager.register(plugin.holder, str(len(self._plugins) - 1))
             except pluggy.PluginValidationError as error:
                 self.failures[plugin.name] = loading.described(error)
 
     def _measures(self) -> Shelf[Measure]:
-        entries = self.provided("fairquality_measures")
+        entries = self._provided("fairquality_measures", Measure)
         places = {measure.name: index for index, (measure, _) in enumerate(entries)}
         plain = list(entries)
-        for standard, plugin in self.provided("fairquality_standards"):
+        for standard, plugin in self._provided("fairquality_standards", Standard):
             place = places.get(standard.computed_by or standard.name)
             if place is None:
                 self.failures[plugin] = f"no plugin provides {standard.computed_by or standard.name}"
@@ -101,14 +103,18 @@ class Register:
                 entries[place] = standard.bound_to(plain[place][0]), plain[place][1]
         return Shelf("measure", entries, self.failures)
 
-    def provided(self, hook: str) -> list[tuple[Any, str]]:
-        """The entries that a hook gives, each with its plugin's name."""
+    def _provided(self, hook: str, kind: type) -> list[tuple[Any, str]]:
+        """The entries that plugins define or that their hooks give, each with its plugin's name."""
         found: dict[int, tuple[Any, str]] = {}  # an entry that one plugin imports from another is one entry
-        # Each implementation is called on its own, since one exception would abort a whole hook call.
-        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
-            plugin = self._owners[implementation.plugin_name]
-            try:
-                found |= {id(entry): (entry, plugin) for entry in implementation.function() if id(entry) not in found}
+        caller = getattr(self._manager.hook, hook, None)
+        hooks: dict[int, Any] = (
+            {int(each.plugin_name): each.function for each in caller.get_hookimpls()} if caller else {}
+        )
+        for index, plugin in enumerate(self._plugins):
+            defined = [plugin.holder, *getattr(plugin.holder, "__dict__", {}).values()]
+            try:  # each implementation is called on its own, since one exception would abort a whole hook call
+                entries = [*hooks.get(index, list)(), *(entry for entry in defined if isinstance(entry, kind))]
+                found |= {id(entry): (entry, plugin.name) for entry in entries if id(entry) not in found}
             except Exception as error:
-                self.failures[plugin] = loading.described(error)
+                self.failures[plugin.name] = loading.described(error)
         return list(found.values())

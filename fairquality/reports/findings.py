@@ -40,13 +40,13 @@ def findings(record: Record) -> list[Finding]:
 
 
 def _weight(result: Result) -> float:
-    return 2.5 if result.verdict == "info" else SEVERITY.index(result.verdict)
+    return 1.5 if result.verdict == "info" else SEVERITY.index(result.verdict)
 
 
 def _stands_out(result: Result, record: Record) -> bool:
     """A result with no limit is a finding if it shows a sizeable gap beyond doubt, or a reversal."""
     synthesis = record.syntheses.get(result.params.get("synthesis", ""))
-    if result.details.get("reversal"):
+    if result.headline or result.details.get("reversal"):
         return True
     if not (synthesis and result.interval):
         return False
@@ -56,11 +56,13 @@ def _stands_out(result: Result, record: Record) -> bool:
 def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
     if result.verdict == "error":
         return "other", result.id, ()
+    if result.headline or (meta.characteristic == "fairness" and "synthesis" not in result.params):
+        return "other", result.measure, ()
     if meta.needs == "Counts" and meta.characteristic in ("coverage", "balance"):
         return "coverage", "", result.by
     if meta.characteristic == "fairness" and result.by:
         return "outcomes", "", result.by
-    return ("records", "", result.by) if "synthesis" in result.params else ("other", result.id, result.by)
+    return ("records", "", result.by) if "synthesis" in result.params else ("other", result.measure, ())
 
 
 def _finding(kind: str, results: list[Result], record: Record) -> Finding:
@@ -79,7 +81,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
     others = [result for result in alike if result is not lead]
     if kind == "other":
         headline, text = _other(lead, others, meta)
-        return Finding(verdict, headline, text, "", meta.advice if verdict == "fail" else None, lead)
+        return Finding(verdict, headline, text, "", meta.advice if verdict in ("fail", "info") else None, lead)
     judges_decisions = meta.needs != "Labels" and (record.data.prediction or not record.data.label)
     if kind == "coverage":
         headline = {
@@ -108,13 +110,20 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
 def _other(lead: Result, others: list[Result], meta: Metadata) -> tuple[str, str]:
     if lead.verdict == "error":
         return f"The check {lead.id} could not run", lead.reason or ""
+    if lead.headline:
+        news = dict.fromkeys(_share(result, meta) for result in [lead, *others] if result.headline)
+        return lead.headline, " ".join(
+            [*list(news)[:2], *filter(None, [_against_limit(lead, meta.title) if lead.limit else None])]
+        )
     ending = {"fail": "misses its limit", "pass": "meets its limit"}.get(lead.verdict, "cannot be judged")
     sign = -1 if meta.better == "lower" else 1
     results = sorted([lead, *others], key=lambda result: sign * (result.value or 0))
-    parts = [_share(result, meta) for result in results[: 1 if lead.verdict == "pass" else 3]]
-    if len(results) > len(parts):
-        parts.append(f"So too for {w.counted(len(results) - len(parts), 'other')}.")
-    limit = f"The limit is {w.limit_of(lead.limit)}." if lead.limit and lead.value is not None else None
+    told = {_share(result, meta): result for result in results}
+    parts = list(told)[: 1 if lead.verdict == "pass" else 3]
+    limits = dict.fromkeys(w.limit_of(told[part].limit) for part in parts if told[part].value is not None)
+    if len(told) > len(parts):
+        parts.append(f"So too for {w.counted(len(told) - len(parts), 'other')}.")
+    limit = f"The limit is {', or '.join(limits)}." if any(limits) else None
     return f"{meta.title} {ending}", " ".join(filter(None, [*parts, limit]))
 
 
@@ -130,7 +139,7 @@ def _share(result: Result, meta: Metadata) -> str:
         text = f"{w.number(a)} of {w.number(b)} records {meta.wording.event} ({w.percent(result.value, 1)})."
     else:
         text = f"The value is {w.value_of(result, 3)}" + (f" (A {w.number(a)}, B {w.number(b)})." if b else ".")
-    return f"{scope}: {text}" if scope else text
+    return f"{scope[0].upper() + scope[1:] if scope.startswith('by ') else scope}: {text}" if scope else text
 
 
 def _sizes(result: Result) -> str | None:
@@ -144,17 +153,7 @@ def _sizes(result: Result) -> str | None:
 
 def event_of(result: Result, meta: Metadata, record: Record) -> str:
     """What a group's rate is the share of."""
-    part = result.details.get("worst")
-    if not meta.wording or part:
-        return f"rate ({meta.title.lower()}{f': {part}' if part else ''})"
-    names = ("favourable", "unfavourable")[:: 1 if favourable(record) == "positive" else -1]
-    among, event = (
-        text.replace("{positive}", names[0]).replace("{negative}", names[1])
-        for text in (meta.wording.among, meta.wording.event)
-    )
-    if meta.kind == "rule":
-        return f"share of records that {event}"
-    return f"share of people who {event}" + (f", among those {among}" if among else "")
+    return w.event_of(meta, favourable(record), result.details.get("worst"))
 
 
 def favourable(record: Record) -> str:

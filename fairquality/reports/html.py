@@ -1,13 +1,15 @@
 """The HTML report: one file, with no script and no request."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from fairquality.reports import charts, findings, wording
+from fairquality.reports.page import Page
 from fairquality.reports.report import Report
 from fairquality.results import name_of
 from fairquality.text import printable
@@ -17,6 +19,11 @@ def _safe_text(value: Any) -> Any:
     if isinstance(value, str) and not isinstance(value, Markup):
         return "\n".join(map(printable, value.split("\n")))
     return "" if value is None else value
+
+
+def _prose(text: str) -> Markup:
+    """A sentence in which `this` is code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(_safe_text(text)))))
 
 
 @cache
@@ -29,13 +36,15 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["prose"] = _prose
     environment.globals |= {"w": wording, "charts": charts, "event_of": findings.event_of, "name_of": name_of}
     return environment
 
 
-def page(report: Report) -> str:
-    return (
-        _environment()
-        .get_template("report.html")
-        .render(report=report, audit=report.audit, grids=charts.grids(report.audit))
+def html_of(report: Report | Page) -> str:
+    if isinstance(report, Page):
+        return _environment().get_template("page.html").render(title=report.title, page=report)
+    template = _environment().get_template("report.html")
+    return template.render(
+        title=report.audit.title, report=report, audit=report.audit, grids=charts.grids(report.audit)
     )

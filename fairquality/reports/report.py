@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fairquality.errors import listed
+from fairquality.figures import Listing, Row
 from fairquality.register.entries import Metadata
 from fairquality.reports import wording as w
 from fairquality.reports.findings import Finding, favourable, findings
+from fairquality.reports.plan import Step, collection_plan
 from fairquality.reports.withholding import withheld
-from fairquality.results import SEVERITY, Key, Outcome, Record, Result, Verdict, name_of, worst
+from fairquality.results import SEVERITY, Outcome, Record, Result, Verdict, worst
 
 _FIRST = ("fairness", "coverage", "balance")
 
@@ -52,8 +54,11 @@ class Report:
         counts, verdict = self.verdicts, self.audit.verdict
         judged = sum(counts.get(v, 0) for v in ("fail", "inconclusive", "pass"))
         of_all = f"of {w.counted(judged, 'result')} with a limit"
-        causes = [f.headline for f in self.all_findings if f.verdict == verdict]
-        because = w.joined((cause[0].lower() + cause[1:] for cause in causes), 3)
+        stems: dict[str, dict[str, None]] = defaultdict(dict)  # "Decisions differ by sex and by race" is one cause
+        for headline in (finding.headline for finding in self.all_findings if finding.verdict == verdict):
+            stem, _, by = headline.partition(" differ by ")
+            stems[stem[0].lower() + stem[1:]] |= dict.fromkeys([f"by {by}"] if by else [])
+        because = w.joined((f"{stem} differ {w.joined(by, 3)}" if by else stem for stem, by in stems.items()), 3)
         skipped = f", and {counts['not_assessed']:,} could not be assessed" if "not_assessed" in counts else ""
         match verdict:
             case "error":
@@ -77,6 +82,11 @@ class Report:
         for title, outcome in (("Decision", data.prediction), ("True outcome", data.label)):
             if outcome:
                 facts[title] = _outcome(outcome)
+        if data.baseline:
+            facts["Baseline"] = (
+                f"These decisions are not real. They come from {data.baseline.model} on {data.baseline.rows:,} "
+                f"records, from {w.joined(data.baseline.columns, 40)}."
+            )
         if (main := data.prediction or data.label) and not main.classes:
             answer = "true" if favourable(self.audit) == "positive" else "false"
             facts["Favourable"] = (
@@ -102,12 +112,15 @@ class Report:
         return [*(line for line in self.unassessed if line not in skipped), *outcomes, others]
 
     def _without_value(self, *verdicts: Verdict) -> list[str]:
-        why: dict[str, dict[str, None]] = defaultdict(dict)
+        why: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
         for result, shown in zip(self.exact.results, self.audit.results, strict=True):
             if result.value is None and result.verdict in verdicts:
                 title = self.audit.measures[result.measure].title.lower()
-                why[shown.reason or ""][title + (f" of {result.column}" if result.column else "")] = None
-        return [f"{_capital(w.joined(titles, 3))}: {reason}" for reason, titles in why.items()]
+                why[shown.reason or ""][title] |= dict.fromkeys(filter(None, [result.column]))
+        return [
+            f"{_capital(w.joined((t + f' of {w.joined(c, 3)}' * bool(c) for t, c in titles.items()), 3))}: {reason}"
+            for reason, titles in why.items()
+        ]
 
     @property
     def _undecided(self) -> list[str]:
@@ -119,24 +132,22 @@ class Report:
         return lines
 
     @cached_property
-    def rows_to_collect(self) -> dict[tuple[str, ...], dict[Key, int | None]]:
-        """For each `by`, the rows of each group that the inconclusive checks need. None is a withheld number."""
-        plan: dict[tuple[str, ...], dict[Key, int | None]] = defaultdict(dict)
-        for result in self.audit.results:
-            for need in result.details.get("rows_needed", []) if not result.within else []:
-                key = tuple(need["key"])
-                plan[result.by][key] = max(need.get("rows", 0), plan[result.by].get(key) or 0) or None
-        return {by: dict(sorted(rows.items(), key=lambda row: -(row[1] or 0))) for by, rows in plan.items()}
+    def plan(self) -> list[Step]:
+        """The rows to collect."""
+        return collection_plan(self.audit)
 
-    @cached_property
-    def collection_plan(self) -> list[tuple[str, str]]:
-        return [
-            (
-                f"By {w.joined(by)}",
-                listed((name_of(key) + (f" ({n:,})" if n else "") for key, n in rows.items()), 20),
-            )
-            for by, rows in sorted(self.rows_to_collect.items(), key=lambda item: len(item[0]))
-        ]
+    @property
+    def attributes(self) -> list[Listing]:
+        """Each sensitive column's risk band, beside its groups clustered by treatment."""
+        plain = [r for r in self.audit.results if len(r.by) == 1 and not (r.within or r.table)]
+        clusters = {r.by: r.details["clusters"] for r in reversed(plain) if "clusters" in r.details}
+        rows = tuple(
+            Row(cells=(r.by[0], f"{r.details['risk']} ({w.value_of(r, 2)})", w.clusters(clusters.get(r.by, []))))
+            for r in plain
+            if "risk" in r.details
+        )
+        title = "A high risk means that fairness cannot be measured well for some groups, not that it is absent."
+        return [Listing(title=title, header=("Column", "Risk", "Treated alike (rate)"), items=rows)] if rows else []
 
     @property
     def pictured(self) -> Result | None:
@@ -148,9 +159,9 @@ class Report:
     def next_steps(self) -> list[str]:
         steps = ["Mend the checks that could not run, and audit again."] * ("error" in self.verdicts)
         steps += dict.fromkeys(finding.advice for finding in self.findings if finding.advice)
-        for by, rows in sorted(self.rows_to_collect.items(), key=lambda item: len(item[0]))[:1]:
-            groups = (f"{name_of(key)} ({count:,})" if count else name_of(key) for key, count in rows.items())
-            steps.append(f"To settle the open results by {w.joined(by)}, collect more rows of {listed(groups, 4)}.")
+        if self.plan:
+            groups = (f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan)
+            steps.append(f"To settle what is open, collect more rows with {listed(groups, 3)}.")
         if "not_assessed" in self.verdicts:
             steps.append("Supply what the checks that were not assessed need, if they matter to you.")
         return steps or ["Check that the limits suit this use, and audit again when the data or the decisions change."]

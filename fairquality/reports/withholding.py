@@ -18,14 +18,21 @@ def _result(result: Result, record: Record) -> Result:
     # A stratum is a group too.
     if result.within and is_small(result.rows.used + result.rows.left_out):
         hidden = _hidden(result, [_blank(group) for group in result.groups], {})
-        return hidden.model_copy(update={"rows": Rows(used=0, left_out=0)})
+        return hidden.model_copy(update={"rows": Rows(used=0, left_out=0), "figures": ()})
     if not small:
         return result
     # That a group has no rate tells what all of its people got.
     reason = result.reason and re.sub(r"No rate for .*?: no row", "No rate for some groups: no row", result.reason)
-    result = result.model_copy(update={"reason": reason})
+    figures = tuple(
+        figure.model_copy(update={"items": tuple(item for item in figure.items if small.isdisjoint(item.reveals))})
+        for figure in result.figures
+        if small.isdisjoint(figure.reveals)
+    )
+    result = result.model_copy(update={"reason": reason, "figures": figures})
     groups = [_blank(group) if group.key in small else group for group in result.groups]
-    details = _scrubbed({key: item for key, item in result.details.items() if key not in ("parts", "range")}, small)
+    details = _scrubbed(
+        {key: item for key, item in result.details.items() if key not in ("parts", "rates_by_part", "range")}, small
+    )
     if result.value is not None and _gives_away(result, small, record):
         return _hidden(result, [g if g.key in small else _without(g, "ratio") for g in groups], details)
     return result.model_copy(update={"groups": tuple(groups), "details": details})
@@ -38,8 +45,8 @@ def _gives_away(result: Result, small: set[Key], record: Record) -> bool:
     rates = {g.key: g.value for g in result.groups if g.value is not None and not g.details.get("excluded")}
     shown = [rate for key, rate in rates.items() if key not in small]
     hidden = [rate for key, rate in rates.items() if key in small]
-    synthesis = record.syntheses.get(result.params.get("synthesis", ""))
-    if hidden and shown and synthesis and synthesis.extremes_only:
+    judged = record.syntheses.get(result.params.get("synthesis", "")) or record.measures[result.measure]
+    if hidden and shown and judged.extremes_only:
         return min(hidden) < min(shown) or max(hidden) > max(shown)
     return bool(hidden)
 

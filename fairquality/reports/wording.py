@@ -1,10 +1,11 @@
 """Numbers, limits and scopes in words, the same in every format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from fairquality.errors import listed
-from fairquality.results import Group, Interval, Limit, Result, Verdict, name_of
+from fairquality.register.entries import Metadata
+from fairquality.results import Group, Interval, Key, Limit, Result, Verdict, name_of
 
 VERDICTS: dict[Verdict, str] = {
     "error": "Error",
@@ -64,7 +65,33 @@ def scope_of(result: Result) -> str:
         f"adjusted for {c}" if value == "*" else f"where {c} is {value}" for c, value in (result.within or {}).items()
     )
     by = f"by {joined(result.by)}" if result.by else None
-    return ", ".join(filter(None, [result.column, by, *strata]))
+    return ", ".join(filter(None, [result.column, by, *strata, result.table and f"in {result.table}"]))
+
+
+def who(by: Sequence[str], key: Key) -> str:
+    """A pattern in words, where "*" is any value."""
+    return (
+        " and ".join(f"{column} {value}" for column, value in zip(by, key, strict=False) if value != "*") or "everyone"
+    )
+
+
+def event_of(meta: Metadata, favourable: str, part: str | None = None) -> str:
+    """What a rate is the share of."""
+    if not meta.wording or part:
+        return f"rate ({meta.title.lower()}{f': {part}' if part else ''})"
+    names = ("favourable", "unfavourable")[:: 1 if favourable == "positive" else -1]
+    among, event = (
+        text.replace("{positive}", names[0]).replace("{negative}", names[1])
+        for text in (meta.wording.among, meta.wording.event)
+    )
+    if meta.kind == "rule":
+        return f"share of records that {event}"
+    return f"share of people who {event}" + (f", among those {among}" if among else "")
+
+
+def clusters(found: list[dict[str, Any]]) -> str:
+    named = ((listed(map(name_of, cluster["groups"]), 6), cluster.get("centre")) for cluster in found)
+    return "; ".join(names + ("" if rate is None else f" ({percent(rate)})") for names, rate in named if names)
 
 
 def joined(words: Iterable[str], most: int = 5) -> str:
@@ -118,7 +145,7 @@ def columns_of(results: list[Result]) -> dict[str, list[str]]:
 
 def remarks_of(result: Result) -> str:
     """The reason, the measure's own sentence, and the details that no chart or column shows."""
-    shown = ("a", "b", "withheld", "rows_needed", "reversal")
+    shown = ("a", "b", "withheld", "rows_needed", "reversal", "rates_by_part", "rate", "each", "columns")
     details = detail({name: item for name, item in result.details.items() if name not in shown and item != []})
     return " ".join(filter(None, [result.reason, result.summary, details and f"{details[0].upper()}{details[1:]}."]))
 

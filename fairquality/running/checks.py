@@ -75,6 +75,11 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
                 f"The synthesis {synthesis.name} has no interval, so a limit on it cannot allow for chance, and it may "
                 "be 0 while groups are far apart. Use `range`, or add `judge: value` to judge the bare value."
             )
+        if limit and measure.meta.bare_estimate and check.judge != "value":
+            raise InputError(
+                f"{measure.name} has no interval, so a limit on it cannot allow for chance. "
+                "Add `judge: value` to judge the bare value."
+            )
     options = values[-1]
     gap = Gap(synthesis, dict(values[-2]), options, limit) if synthesis and isinstance(options, Options) else None
     keep_missing = bool(shown.get("keep_missing"))

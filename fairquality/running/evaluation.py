@@ -14,7 +14,7 @@ import pydantic_core
 from fairquality import limits
 from fairquality.errors import InputError, Lacks, Undefined, located
 from fairquality.judging import Value, judge, judge_span
-from fairquality.needs.table import Rule, Table
+from fairquality.needs.table import AsksForModel, Rule, Table
 from fairquality.query.dataset import both
 from fairquality.query.plan import together
 from fairquality.rates import fractions
@@ -33,6 +33,7 @@ async def evaluate(prepared: Prepared, table: Table) -> list[Result]:
     if each_sensitive or (need.grouped and not check.by):
         sensitive = table.dataset.sensitive
         bys = [(column,) for column in sensitive] + [sensitive] * (len(sensitive) > 1)
+        bys = bys[-1:] if need.at_once else bys
     with located(prepared.place("column")):
         columns = list(map(view.column, check.column or ())) or list(view.columns if need.per_column else [""])
     with located(prepared.place("within")):
@@ -87,7 +88,7 @@ async def _attempt(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
     except Undefined as why:
         [everyone] = await table.count("TRUE")
         return result(Value(None, reason=str(why), rows=Rows(used=0, left_out=everyone)))
-    except InputError:
+    except (InputError, AsksForModel):
         raise
     except (Exception, SystemExit) as error:
         # An exception's message may quote cells, so only its type and place are kept.
@@ -104,10 +105,10 @@ async def _compute(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
         is_rule = prepared.measure.meta.kind == "rule"
         return await table.share(await _rule(prepared, table)) if is_rule else await _measured(prepared, table)
     if not adjust_for:
-        return gap.of((await _fractions(prepared, table))[1])
+        return gap.of(await _fractions(prepared, table))
     finer = replace(table, by=adjust_for + table.by)
-    (tally, by_stratum), (_, pooled) = await together([_fractions(prepared, finer), _fractions(prepared, table)])
-    adjusted = gap.of(fractions.standardised(tally, by_stratum, len(adjust_for)))
+    by_stratum, pooled = await together([_fractions(prepared, finer), _fractions(prepared, table)])
+    adjusted = gap.of(fractions.standardised(by_stratum, len(adjust_for)))
     return _with_reversal(adjusted, pooled, adjust_for)
 
 
@@ -134,10 +135,10 @@ async def _rule(prepared: Prepared, table: Table) -> Rule:
     return rule
 
 
-async def _fractions(prepared: Prepared, table: Table) -> Any:
+async def _fractions(prepared: Prepared, table: Table) -> fractions.Fractions:
     measure = prepared.measure
     if measure.meta.kind == "rate":
-        return await fractions.of_rate(table, measure.need, partial(measure, **prepared.params))
+        return await fractions.fractions_of(table, measure, **prepared.params)
     return await fractions.of_rule(table, await _rule(prepared, table))
 
 
@@ -192,6 +193,8 @@ def _result(
         verdict=verdict,
         reason=found.reason or ("The interval spans the limit." if verdict == "inconclusive" else None),
         summary=found.summary,
+        headline=found.headline,
+        figures=tuple(found.figures),
         limit=limit,
         rating=_rating(prepared, table, found.value),
         rows=found.rows or Rows(used=0, left_out=0),

@@ -13,11 +13,12 @@ from typing import Any
 
 from fairquality.catalog.resolve import Resolved
 from fairquality.errors import InputError, located
-from fairquality.needs.table import Table
+from fairquality.needs.table import AsksForModel, Table
 from fairquality.query import plan
 from fairquality.register.register import Register, failure_notes
 from fairquality.results import About, CatalogRecord, Record, Result, worst
 from fairquality.running import survey
+from fairquality.running.baseline import predicted
 from fairquality.running.checks import Prepared, prepare
 from fairquality.running.evaluation import evaluate
 from fairquality.running.failures import write_failures
@@ -47,7 +48,7 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
     job.progress(0, len(checks))
     if any(check.gap for check in checks):  # intervals need this slow import, and the scan leaves Python idle
         Thread(target=import_module, args=["scipy.special"]).start()
-    with open_tables(job.table, job.second, resolved) as table:
+    with open_tables(job.table, job.second, resolved, register) as table:
         table.dataset.engine.name = job.name or table.dataset.engine.name
         tasks = [_measure(other, [], {}, lambda *_: None) for other in table.others.values()]
         (about, results), *second = plan.run(
@@ -83,15 +84,22 @@ async def _measure(
     table: Table, checks: list[Prepared], places: Mapping[Location, str | None], progress: Progress
 ) -> tuple[About, list[Result]]:
     dataset, engine, done = table.dataset, table.dataset.engine, 0
-    notes = survey.Notes(dataset)
+    notes, modelled, baseline = survey.Notes(dataset), table, None
+    if table.data.baseline and checks:
+        await plan.together([survey.size(dataset), survey.outcome(table, "label", places.get(("data", "label")))])
+        modelled, baseline = await predicted(table)
 
     async def counted(check: Prepared) -> list[Result]:
         nonlocal done
-        results = await evaluate(check, table)
+        try:
+            results = await evaluate(check, table)
+        except AsksForModel:
+            results = await evaluate(check, modelled)
         progress(done := done + 1, len(checks))
         return results
 
-    outcomes = (survey.outcome(table, role, places.get(("data", role))) for role in ("label", "prediction"))
+    roles = {"label": table, "prediction": modelled}
+    outcomes = (survey.outcome(its, role, places.get(("data", role))) for role, its in roles.items())
     # The notes start last, when the checks have said which columns they read, and so share their scan.
     found: list[Any] = await plan.together([survey.size(dataset), *outcomes, *map(counted, checks), notes.update()])
     (rows, people), label, prediction, *results, _ = found
@@ -105,6 +113,7 @@ async def _measure(
         read=engine.how | ({"columns": dataset.view.spellings} if dataset.view.spellings else {}),
         label=label,
         prediction=prediction,
+        baseline=baseline,
         merged={column: grouping.merged for column, grouping in table.groupings.items() if grouping.merged},
         notes=tuple(filter(None, notes.found.values())),
     )

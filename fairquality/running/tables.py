@@ -12,6 +12,7 @@ from fairquality.needs.table import Table
 from fairquality.query.dataset import Dataset
 from fairquality.query.model import Engine
 from fairquality.reading.opening import opened
+from fairquality.register.register import Register
 
 SPLITS = ("train", "training", "validation", "valid", "test")
 
@@ -23,7 +24,7 @@ def open_engine(source: Any, data: Data) -> Iterator[Engine]:
 
 
 @contextmanager
-def open_tables(main: Any, second: Mapping[str, Any], resolved: Resolved) -> Iterator[Table]:
+def open_tables(main: Any, second: Mapping[str, Any], resolved: Resolved, register: Register) -> Iterator[Table]:
     catalog = resolved.catalog
     if "self" in second:
         raise InputError("The name 'self' stands for the audited table. Choose another for the second table.")
@@ -32,15 +33,16 @@ def open_tables(main: Any, second: Mapping[str, Any], resolved: Resolved) -> Ite
         def engine(source: Any, data: Data) -> Engine:
             return stack.enter_context(open_engine(source, data))
 
-        first, others = engine(main, catalog.data), {}
+        first = engine(main, catalog.data)
+        others: dict[str, Table] = {}
         for name, source in second.items():
             with located(f"Table '{name}'"):
                 data = _data_of(name, catalog.data)
-                others[name] = Table(Dataset(engine(source, data), data, {}), catalog)
+                others[name] = Table(Dataset(engine(source, data), data, {}), catalog, register, others)
         views = {name: table.dataset.view for name, table in others.items()}
         for view in views.values():
             view.others |= views
-        yield Table(Dataset(first, catalog.data, resolved.places, views), catalog, others)
+        yield Table(Dataset(first, catalog.data, resolved.places, views), catalog, register, others)
 
 
 def is_split(name: str, data: Data) -> bool:

@@ -11,9 +11,14 @@ checks:
   - {id: accuracy-equality, measure: accuracy_equality, max: 0.1}
   - {id: equalized-odds, measure: equalized_odds, max: 0.1}
   - {id: label-parity, measure: label_parity}
+  - {id: worst-subgroup, measure: worst_subgroup}
+  - {id: auc, measure: auc_parity}
+  - {id: calibration, measure: calibration_parity}
+  - {id: thresholds, measure: threshold_sweep, min_rows: 30}
 
   - {id: min-completeness, measure: min_completeness, min: 1}
   - {id: max-completeness, measure: max_completeness, min: 0.33}
+  - {id: uncovered, measure: uncovered_patterns, min_rows: 30, depth: 3}
   - {id: frame-gini, measure: frame_gini, scaled: true}
   - {id: imbalance-ratio, measure: imbalance_ratio, min: 0.15}
   - {id: gini-balance, measure: gini_balance, min: 0.4}

@@ -148,3 +148,43 @@ def equalized_odds(c: fq.Confusion) -> dict[str, Fraction]:
 def label_parity(c: fq.Labels) -> Fraction:
     """Is each group labelled positive equally often? It needs no prediction."""
     return c.positive, c.all
+
+
+@fq.rate(
+    title="Equal false-negative rates",
+    function="FN / (TP + FN)",
+    wording={
+        "event": "got the {negative} decision",
+        "among": "whose true outcome was {positive}",
+        "higher_is": "negative",
+    },
+    misleads="Its range equals that of `separation_tpr`, but its ratio does not. " + BIASED_LABELS,
+    **ABOUT,
+)
+def fnr_parity(c: fq.Confusion) -> Fraction:
+    """Are the truly positive missed equally often in each group?"""
+    return c.fn, c.tp + c.fn
+
+
+@fq.rate(
+    title="Equal false-discovery rates",
+    function="FP / (TP + FP)",
+    wording={"event": "were judged wrongly", "among": "who got the {positive} decision"},
+    misleads="It follows the groups' true rates, even where the error rates are equal.",
+    **ABOUT,
+)
+def fdr_parity(c: fq.Confusion) -> Fraction:
+    """Is a positive prediction wrong equally often in each group?"""
+    return c.fp, c.tp + c.fp
+
+
+@fq.rate(
+    title="Equal false-omission rates",
+    function="FN / (TN + FN)",
+    wording={"event": "were judged wrongly", "among": "who got the {negative} decision"},
+    misleads="Where positives are rare, it is near 0 in every group, whatever the prediction.",
+    **ABOUT,
+)
+def for_parity(c: fq.Confusion) -> Fraction:
+    """Is a negative prediction wrong equally often in each group?"""
+    return c.fn, c.tn + c.fn

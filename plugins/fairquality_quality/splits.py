@@ -20,7 +20,7 @@ async def _cells(column: fq.Column) -> str:
         if distinct > MOST_VALUES:
             raise fq.Lacks(f"a column of numbers, dates, or at most {MOST_VALUES:,} values")
         return f"LOWER(TRIM(TEXT({column})))"
-    value = f"NUMBER({column})" if column.kind == "number" else f"(DATE({column}) - DATE('1970-01-01'))"
+    value = column.number
     edges = await column.select(*(f"QUANTILE({value}, {tenth / 10})" for tenth in range(11)))
     if distinct <= 20 or edges[0] is None:
         return value

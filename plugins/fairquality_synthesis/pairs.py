@@ -26,7 +26,7 @@ def _contenders(first: fq.Floats, second: fq.Floats) -> NDArray[np.intp]:
     """The groups that fewer than two others beat on both counts. The best pair is among them."""
     order, chosen = np.lexsort((-second, -first)), []
     for _ in range(2):
-        best = np.diff(np.maximum.accumulate(second[order]), prepend=-1e9) > 0
+        best = np.diff(np.maximum.accumulate(second[order]), prepend=-np.inf) > 0
         chosen.append(order[best])
         order = order[~best]
     return np.concatenate(chosen)
@@ -46,7 +46,7 @@ def _range_interval(rates: fq.Rates) -> tuple[float, float]:
     least = (upper - lower - np.hypot(down, up)).max(initial=0)
     low, high = rates.bounds()
     upper, up, lower, down = _candidates(p, high - p, p - low, widen=1)
-    return least, min(1, (upper - lower + np.hypot(up, down)).max())
+    return least, min(rates.widest, (upper - lower + np.hypot(up, down)).max())
 
 
 @fq.synthesis(name="range", function="highest rate − lowest rate", interval=_range_interval, extremes_only=True, **GAP)

@@ -1,16 +1,18 @@
-"""Options and helpers that several commands share."""
+"""What commands share, a plugin's included. It is public, and quick to import."""
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, echo
 
-from fairquality.errors import InputError
+from fairquality.errors import InputError, unknown
+from fairquality.files import refuse_inputs
+from fairquality.text import printable
 
 Data = Annotated[str, Argument(metavar="DATA", help="A file, a folder of Parquet files, or - for standard input.")]
 Outputs = Annotated[
@@ -18,6 +20,30 @@ Outputs = Annotated[
 ]
 Plugins = Annotated[list[Path] | None, Option("--plugin", metavar="FILE.py", help="A file of your own measures.")]
 Tables = Annotated[list[str] | None, Option("--table", metavar="NAME=DATA", help="A second table.")]
+Sensitive = Annotated[
+    list[str] | None, Option("-s", "--sensitive", metavar="COLUMN[:EDGE,EDGE]", help="A column that forms groups.")
+]
+Outcome = Annotated[
+    str | None, Option(metavar="OUTCOME", help="A column of 0/1, true/false or yes/no, or a SQL condition.")
+]
+Ignored = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column that no model may use.")]
+PAGE_ENDINGS = ("html", "json", "md", "pdf")
+
+
+def say(*lines: str) -> None:
+    """Print lines that may hold users' text."""
+    echo("\n".join(map(printable, lines)))
+
+
+def check_outputs(outputs: Sequence[Path], endings: Sequence[str], inputs: Iterable[str | Path]) -> None:
+    """Refuse before the work is done, not after."""
+    paths = list(map(Path, inputs))
+    for path in outputs:
+        refuse_inputs(path, paths)
+        if not path.suffix:
+            raise InputError(f"{path} needs an ending that names its format, such as .html.")
+        if path.suffix[1:].lower() not in endings:
+            raise unknown("report format", path.suffix[1:], endings)
 
 
 def named_tables(given: list[str] | None) -> dict[str, str]:

@@ -1,0 +1,154 @@
+"""What a score does to each group, before any threshold makes it a decision."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+import fairquality as fq
+from fairquality_fairness.estimates import GAP, Share, divide, exact_bounds, gap
+from fairquality_fairness.histogram import Histogram
+from fairquality_fairness.rates import ABOUT, BIASED_LABELS, Fraction
+
+
+class AboveMedian(fq.Predictions):
+    """`positive` are those who score above the median of everyone, with a group or without."""
+
+    @classmethod
+    async def cross(cls, table: fq.Table) -> fq.Crossing:
+        score, everyone = table.score, replace(table, stratum=())
+        if table.has("count") or table.has("weight"):
+            tally = await everyone.tally(by=[], split=[score], sums=[table.weight])
+            median = _median(tally.split[0].to_numpy(), tally.sums[0])
+        else:
+            [median] = await everyone.select(f"QUANTILE({score}, 0.5)")
+        if median is None:
+            raise fq.Undefined("No row has a score.")
+        return await cls.split_by(table, f"{score} > {median!r}")
+
+
+def _median(values: fq.Floats, weights: fq.Floats) -> float | None:
+    """The lower median, which has the same rows above it as the usual one."""
+    order = np.argsort(values)[: np.isfinite(values).sum()]
+    totals = np.cumsum(weights[order])
+    return float(values[order][np.searchsorted(totals, totals[-1] / 2)]) if len(order) else None
+
+
+@fq.rate(
+    title="Scoring rate",
+    synthesis="ratio",
+    function="scored above the median of the whole sample / all",
+    wording={"event": "scored above the median", "higher_is": "positive"},
+    references="6 RCNY 5-300",
+    misleads="It says nothing of the top of the ranking, where a few places may be given out.",
+    **ABOUT | {"better": "higher"},
+)
+def scoring_rate(c: AboveMedian) -> Fraction:
+    """Does each group score above the median equally often? A tie with the median is not above it."""
+    return c.positive, c.all
+
+
+@fq.measure(
+    title="Equally good ranking",
+    function="highest − lowest area under a group's ROC curve",
+    misleads="It ranks within each group, so it misses a score that is lower for a whole group.",
+    **GAP | {"range": (0, 1)},
+)
+async def auc_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> fq.Value:
+    """Does the score put the truly positive above the truly negative equally well in each group?"""
+    h = await Histogram.of(table, table.score, table.outcome("label"))
+    sides = h.positive, 1 - h.positive
+    positives, negatives = (h.total(h.weight * side) for side in sides)
+    beats = divide(h.below(h.weight * sides[1]), negatives[h.group])
+    beaten = 1 - divide(h.below(h.weight * sides[0]), positives[h.group])
+    auc = divide(h.total(h.weight * h.positive * beats), positives).clip(0, 1)
+    # The AUC is bounded as a rate would be, on the smaller of the sizes that DeLong's and Newcombe's variances imply.
+    delong = sum(
+        divide(h.total(h.square * side * (placement - auc[h.group]) ** 2), total**2)
+        for side, placement, total in zip(sides, (beats, beaten), (positives, negatives), strict=True)
+    )
+    m, n = (divide(h.total(h.weight * side) ** 2, h.total(h.square * side)) for side in sides)
+    newcombe = m * n / (1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))
+    size = np.fmin(newcombe, divide(auc * (1 - auc), delong * (delong > 1e-18)))
+    found = gap(table, h.tally, "AUC", h.total(h.people), auc, exact_bounds(auc, size), max_left_out)
+    return replace(found, interval=found.interval and (found.interval[0], min(1, found.interval[1])))
+
+
+@fq.measure(
+    title="Equal calibration",
+    function="highest − lowest of a group's observed less expected share of positives. Above 0, it is under-scored",
+    misleads="Errors at low and high scores can cancel, so look at the curves. " + BIASED_LABELS,
+    **GAP,
+)
+async def calibration_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> fq.Value:
+    """Does a given score mean the same in each group?
+
+    A score from 0 to 1 is itself the expected share. Any other expects what everyone with that score shows.
+    """
+    h = await Histogram.of(table, table.score, table.outcome("label"))
+    hits, weight, expected = h.weight * h.positive, h.total(h.weight), h.values
+    if not 0 <= h.values[0] <= h.values[-1] <= 1:
+        band = h.bands(int(np.clip(h.people.sum() // 100, 10, 200)))
+        expected = (h.grid(band, hits).sum(axis=0) / h.grid(band, h.weight).sum(axis=0))[band]
+    observed = fq.Fraction(
+        *(np.array([h.total(x * side) for x in (h.people, h.weight, h.square)]) for side in (h.positive, 1))
+    )
+    shift, rate_bounds = divide(h.total(h.weight * expected[h.level]), weight), exact_bounds(observed.p, observed.n)
+
+    def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
+        low, high = rate_bounds(alpha)
+        return low - shift, high - shift
+
+    each = "observed less expected share of positives"
+    found = gap(table, h.tally, each, h.total(h.people), observed.p - shift, bounds, max_left_out)
+    return replace(found, figures=[_curves(h, table)] if len(table.by) == 1 else [])
+
+
+def _curves(h: Histogram, table: fq.Table) -> fq.Lines:
+    band = h.bands(10)
+    people, weight, hits, scores = (
+        h.grid(band, x) for x in (h.people, h.weight, h.weight * h.positive, h.weight * h.values[h.level])
+    )
+    lines = []
+    for index in np.argsort(-people.sum(axis=1), kind="stable")[:8]:
+        if (shown := people[index] >= max(10, table.catalog.suppress_below)).any():
+            x, y = ((sums[index, shown] / weight[index, shown]).round(6).tolist() for sums in (scores, hits))
+            lines.append(fq.Line(name=fq.name_of(h.tally.keys[index]), x=x, y=y))
+    title = f"Share truly positive, by {fq.name_of(table.by)} (points of 10 or more people)"
+    return fq.Lines(title=title, x_label="Score", items=tuple(lines))
+
+
+@fq.measure(
+    title="Gap at each threshold",
+    function="the largest, over thresholds, of the highest less the lowest share of a group at or above it",
+    misleads="Small groups give wide gaps by chance. Set `min_rows`, and judge a chosen threshold with `independence`.",
+    **GAP | {"range": (0, 1), "extremes_only": False, "bare_estimate": True},
+)
+async def threshold_sweep(table: fq.Groups, *, min_rows: Annotated[int, Field(ge=0)] = 0) -> fq.Value:
+    """How the gap in decisions, and the accuracy, move with the threshold. Up to 100 thresholds are tried."""
+    h = await Histogram.of(table, table.score, table.outcome("label") if table.has("label") else "TRUE")
+    band, people = h.bands(100), h.total(h.people)
+    compared = people >= max(1, min_rows)
+    if compared.sum() < 2:
+        raise fq.Undefined("Fewer than two groups are large enough to compare.")
+    above, found = (h.grid(band, x)[:, ::-1].cumsum(axis=1)[:, ::-1] for x in (h.weight, h.weight * h.positive))
+    gaps = np.ptp(above[compared] / above[compared, :1], axis=0)
+    thresholds = h.values[np.unique(band, return_index=True)[1]].tolist()
+    lines = [fq.Line(name="Gap in decisions", x=thresholds, y=gaps.round(6).tolist())]
+    if table.has("label"):
+        selected, right = above.sum(axis=0), found.sum(axis=0)
+        accuracy = (right + (selected[0] - right[0]) - (selected - right)) / selected[0]
+        lines.append(fq.Line(name="Accuracy", x=thresholds, y=accuracy.round(6).tolist()))
+    keys = [key for key, keep in zip(h.tally.keys, compared, strict=True) if keep]
+    title = f"Gap by {fq.wording.joined(table.by)}, against the threshold"
+    return fq.Value(
+        float(gaps.max()),
+        summary=f"The gap is widest at a threshold of about {thresholds[int(gaps.argmax())]:.2g}.",
+        figures=[fq.Lines(title=title, x_label="Threshold", items=tuple(lines), reveals=tuple(keys))],
+        groups=[
+            fq.Group(key=key, n=round(n), size=size, details={} if keep else {"excluded": True})
+            for key, n, size, keep in zip(h.tally.keys, people, h.tally.size.tolist(), compared, strict=True)
+        ],
+        rows=h.rows,
+    )

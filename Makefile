@@ -19,6 +19,7 @@ lint: $(VENV)/.test
 
 docs: $(VENV)/.test
 	$(BIN)/python docs/generate.py
+	$(BIN)/python docs/picture.py
 
 benchmarks: $(VENV)/.test
 	$(BIN)/python benchmarks/run.py $(SUITES)

@@ -5,7 +5,7 @@ import sys
 
 import harness
 
-SUITES = ["fairness", "quality", "search"]
+SUITES = ["fairness", "quality", "search", "gate"]
 
 if __name__ == "__main__":
     harness.WORK.mkdir(exist_ok=True)

@@ -28,7 +28,8 @@ def run() -> None:
         us, *them = compare(f"Subgroup search, {ROWS:,} rows, {columns} columns", commands, repeats=3).values()
         if them:
             target("the speed-up over DivExplorer", them[0].seconds / us.seconds, at_least=8)
-    text = "data: {prediction: p, columns: {site: {type: category}}}\nchecks: [{measure: independence, by: site, max: 0.1}]"
+    text = "data: {prediction: p, columns: {site: {type: category}}}\n"
+    text += "checks: [{measure: independence, by: site, max: 0.1}]"
     commands = {
         "fairquality": ours("audit", table, "-c", saved("sites.yaml", lambda: text), "-o", "report.html"),
         "Bare Polars query": script("bare_quality", "sites", table),

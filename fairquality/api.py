@@ -18,9 +18,10 @@ from fairquality.needs.table import Column, Table
 from fairquality.query import plan
 from fairquality.register.entries import Format
 from fairquality.register.register import Register
+from fairquality.reports.look import Look
 from fairquality.reports.report import Report
 from fairquality.results import Record, Result
-from fairquality.text import is_number
+from fairquality.text import is_number, printable
 from fairquality.validation import validate
 
 if TYPE_CHECKING:
@@ -55,15 +56,23 @@ class Audit(Record):
         audit._inputs = (Path(path).absolute(),)
         return audit
 
-    def render(self, ending: str, *, plugins: Iterable[object] = ()) -> str | bytes:
-        """The report in one format, such as "html"."""
+    def render(self, ending: str, *, plugins: Iterable[object] = (), **look: Any) -> str | bytes:
+        """The report in one format, such as "html". `look` may give an `organisation`, a `logo` and a `template`."""
         name = ending.lower().removeprefix(".")
-        return (self._formats.get(name) or Register(plugins).formats[name]).render(Report(self))
+        return (self._formats.get(name) or Register(plugins).formats[name]).render(Report(self, validate(Look, look)))
 
-    def save(self, path: StrPath, *, plugins: Iterable[object] = ()) -> None:
+    def save(self, path: StrPath, *, plugins: Iterable[object] = (), **look: Any) -> None:
         """Write a report, in the format that the file's ending names."""
-        refuse_inputs(Path(path), self._inputs)
-        write_whole(Path(path), self.render(Path(path).suffix, plugins=plugins))
+        refuse_inputs(Path(path), [*self._inputs, *validate(Look, look).files])
+        write_whole(Path(path), self.render(Path(path).suffix, plugins=plugins, **look))
+
+    def assert_passed(self, *, allow_inconclusive: bool = False) -> None:
+        """For tests: raise AssertionError, with the findings, where the command line would not exit 0."""
+        __tracebackhide__ = True
+        if self.verdict in ("error", "fail") or (self.verdict == "inconclusive" and not allow_inconclusive):
+            report = Report(self)
+            lines = [f"- {f.headline}. {f.text}" for f in report.findings if f.verdict not in ("pass", "info")]
+            raise AssertionError("\n".join(map(printable, [report.conclusion, *lines])))
 
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each result."""

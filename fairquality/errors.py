@@ -1,4 +1,4 @@
-"""The three ways in which work stops short. Their messages are shown to users, so they never quote a row."""
+"""The ways in which work stops short. Their messages are shown to users, so they never quote a row."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,10 @@ from contextlib import contextmanager
 
 class InputError(Exception):
     """The data, a catalog or an option is wrong. The audit stops."""
+
+
+class Unreadable(InputError):
+    """The table cannot be opened at all."""
 
 
 class Undefined(Exception):
@@ -39,4 +43,5 @@ def located(place: str | None) -> Iterator[None]:
     except InputError as error:
         if not place:
             raise
-        raise InputError(f"{place}: {error}") from None
+        error.args = (f"{place}: {error}",)
+        raise

@@ -1,6 +1,8 @@
 """Everything that `fairquality` offers to programs and plugins."""
 
 from fairquality.api import Audit, audit, read_records
+from fairquality.comparing.diff import diff
+from fairquality.comparing.verify import verify
 from fairquality.conformance import check_measure
 from fairquality.errors import InputError, Lacks, Undefined, listed
 from fairquality.figures import Dot, Dots, Key, Line, Lines, Listing, Row
@@ -16,20 +18,20 @@ from fairquality.query.plan import together
 from fairquality.rates.fractions import Fraction, Fractions, fractions_of
 from fairquality.rates.rates import Rates
 from fairquality.register.decorators import measure, rate, report_format, rule, synthesis
-from fairquality.register.entries import Baseline, CatalogFile, Measure, Synthesis
+from fairquality.register.entries import Baseline, CatalogFile, Measure, Metadata, Synthesis
 from fairquality.register.hooks import hookimpl
 from fairquality.register.register import Register
 from fairquality.register.standards import Standard
 from fairquality.reports import wording
+from fairquality.reports.html import html_of
 from fairquality.reports.page import Page, Section
 from fairquality.reports.report import Report
-from fairquality.results import Group, Result, Rows, name_of
+from fairquality.results import Group, Result, Rows, Verdict, name_of
 from fairquality.scoring import Scorer
-from fairquality.text import FORMULA, fold, printable
+from fairquality.text import fold, inert, printable
 from fairquality.validation import Model, Texts, validate
 
 __all__ = [
-    "FORMULA",
     "Audit",
     "Baseline",
     "CatalogFile",
@@ -55,6 +57,7 @@ __all__ = [
     "Lines",
     "Listing",
     "Measure",
+    "Metadata",
     "Model",
     "Need",
     "Page",
@@ -76,12 +79,16 @@ __all__ = [
     "Texts",
     "Undefined",
     "Value",
+    "Verdict",
     "audit",
     "check_measure",
+    "diff",
     "distinct_rows",
     "fold",
     "fractions_of",
     "hookimpl",
+    "html_of",
+    "inert",
     "listed",
     "literal",
     "measure",
@@ -95,6 +102,7 @@ __all__ = [
     "synthesis",
     "together",
     "validate",
+    "verify",
     "wording",
     "write_whole",
 ]

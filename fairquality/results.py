@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from fairquality.catalog.requirements import Front, Statement
 from fairquality.figures import Figure
 from fairquality.figures import Key as Key
 from fairquality.register.entries import Metadata
@@ -12,6 +13,10 @@ from fairquality.validation import Model
 
 Verdict = Literal["error", "fail", "inconclusive", "pass", "info", "not_assessed"]
 Interval = tuple[float, float]
+Status = Literal["measured", "declared", "missing"]
+Identity = tuple[str, str | None, tuple[str, ...], str | None, tuple[tuple[str, str], ...]]
+REQUIREMENT = "requirement"
+"""The measure of a result that stands for a requirement with missing evidence."""
 SEVERITY: tuple[Verdict, ...] = ("error", "fail", "inconclusive", "pass", "info", "not_assessed")
 
 
@@ -67,6 +72,37 @@ class Result(Model):
     groups: tuple[Group, ...] = ()
     details: dict[str, Any] = {}
     figures: tuple[Figure, ...] = ()
+
+    @property
+    def identity(self) -> Identity:
+        """What makes it the same result in another audit."""
+        name = self.id if self.measure != REQUIREMENT else f"{REQUIREMENT} {self.id}"
+        return name, self.table, self.by, self.column, tuple((self.within or {}).items())
+
+
+class Item(Model):
+    """One piece of a requirement's evidence."""
+
+    name: str
+    kind: Literal["check", "declaration", "table"]
+    status: Status
+    asks: str
+    statement: Statement | None = None
+    note: str | None = Field(None, description="Why it is not measured.")
+
+
+class Assessment(Model):
+    """A requirement, and how it stands."""
+
+    id: str
+    clause: str | None
+    title: str
+    text: str
+    status: Status
+    verdict: Verdict
+    evidence: tuple[Item, ...]
+    splits: bool
+    show: Literal["groups", "columns"] | None
 
 
 class Side(Model):
@@ -131,3 +167,5 @@ class Record(Model):
     measures: dict[str, Metadata]
     syntheses: dict[str, Metadata]
     results: tuple[Result, ...]
+    requirements: tuple[Assessment, ...] = ()
+    report: Front = Field(default_factory=Front)

@@ -35,6 +35,11 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda c: ascii(c[0])[1:-1], text)
 
 
+def inert(text: str) -> str:
+    """A cell that a spreadsheet will show, and not run."""
+    return "'" * bool(re.match(FORMULA, text)) + printable(text)
+
+
 def encoding_of(sample: bytes) -> str:
     import chardet
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from fairquality.catalog.requirements import Answer, Front, Requirement
 from fairquality.text import fold
 from fairquality.validation import Lowered, Model, Texts
 
@@ -133,7 +134,7 @@ class Check(Model):
 
     id: str | None = None
     measure: str | None = None
-    by: Texts | None = None
+    by: Texts | None = Field(None, description="An empty list leaves the check unassessed until it is filled.")
     column: Texts | None = None
     within: Texts | None = None
     min: float | None = None
@@ -156,6 +157,9 @@ class Catalog(Model):
     sources: dict[str, str] = Field({}, description="Where each check's limit comes from, by its id.")
     changes: dict[str, str] = Field({}, description="Why a check departs from its standard, by its id.")
     evidence: dict[str, Evidence] = Field({}, description="By the measure's ID or name.")
+    requirements: tuple[Requirement, ...] = ()
+    declarations: dict[str, Answer] = Field({}, description="Answers to the requirements' questions, by name.")
+    report: Front = Field(default_factory=Front)
     bands: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(
         {"excellent": 0.99, "good": 0.95, "fair": 0.8, "poor": 0}, description="Each rating's lowest value."
     )

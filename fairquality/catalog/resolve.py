@@ -10,6 +10,7 @@ from typing import Any
 from fairquality import limits
 from fairquality.catalog.document import Document, read_document
 from fairquality.catalog.model import Catalog, Check
+from fairquality.catalog.requirements import EXCLUSIONS, Requirement
 from fairquality.errors import InputError, located, unknown
 from fairquality.validation import Location, validate
 
@@ -23,6 +24,7 @@ class Resolved:
     built_ins: Mapping[str, Path]
     content: dict[str, Any] = field(default_factory=dict)
     checks: dict[str, Check] = field(default_factory=dict)
+    requirements: dict[str, Requirement] = field(default_factory=dict)
     places: dict[Location, str | None] = field(default_factory=dict)
     optional: set[str] = field(default_factory=set)
     """The ids of checks from built-in catalogs, which are not assessed when they lack something."""
@@ -31,7 +33,20 @@ class Resolved:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return validate(Catalog, self.content | {"checks": list(self.checks.values())}, self.places.get)
+        lists = {"checks": list(self.checks.values()), "requirements": list(self.requirements.values())}
+        catalog = validate(
+            Catalog, self.content | {key: items for key, items in lists.items() if items}, self.places.get
+        )
+        answerable = {EXCLUSIONS, *self.checks}
+        for requirement in catalog.requirements:
+            answerable |= {*requirement.declarations, *requirement.dates, *requirement.tables}
+            for name in set(requirement.all_checks) - self.checks.keys():
+                with located(self.places["requirements", requirement.id]):
+                    raise unknown("check", name, self.checks)
+        for name in catalog.declarations.keys() - answerable:
+            with located(self.places["declarations", name]):
+                raise unknown("declaration", name, answerable)
+        return catalog
 
     def add(self, source: CatalogLike, folder: Path = Path(), parents: tuple[Path, ...] = ()) -> None:
         if isinstance(source, Mapping):
@@ -60,11 +75,15 @@ class Resolved:
         for index, included in enumerate(catalog.include):
             with located(document.place(("include", index))):
                 self.add(included, folder, parents)
-        content = catalog.model_dump(exclude_unset=True, exclude={"include", "checks", "sources"})
+        content = catalog.model_dump(exclude_unset=True, exclude={"include", "checks", "sources", "requirements"})
         if built_in:
             content.pop("description", None)
         self.content = _merged(self.content, content) | {key: content[key] for key in ["bands"] if key in content}
-        self.places |= {("evidence", name): document.place(("evidence", name)) for name in catalog.evidence}
+        for section in ("evidence", "declarations"):
+            self.places |= {(section, name): document.place((section, name)) for name in getattr(catalog, section)}
+        for index, requirement in enumerate(catalog.requirements):
+            self.requirements[requirement.id] = requirement
+            self.places["requirements", requirement.id] = document.place(("requirements", index))
         for key in catalog.data.model_fields_set:
             self.places["data", key] = document.place(("data", key))
         for column in catalog.data.columns:
@@ -111,7 +130,7 @@ def resolve(sources: Sequence[CatalogLike], options: Mapping[str, Any], built_in
     resolved = Resolved(built_ins)
     for source in [*sources, {"data": dict(options)}]:
         resolved.add(source)
-    if not resolved.checks:
+    if not (resolved.checks or resolved.requirements):
         raise InputError("The catalog has no checks. Add some under `checks`, or add `include: [default]`.")
     return resolved
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 import fairquality
-from fairquality.cli import auditing, browsing
+from fairquality.cli import auditing, browsing, comparing
 from fairquality.errors import InputError
 from fairquality.text import printable
 
@@ -36,7 +36,9 @@ def _root(
 
 
 def _commands() -> dict[str, Callable[..., None]]:
-    commands: dict[str, Any] = {command.__name__: command for command in (*auditing.COMMANDS, *browsing.COMMANDS)}
+    commands: dict[str, Any] = {
+        command.__name__: command for command in (*auditing.COMMANDS, *comparing.COMMANDS, *browsing.COMMANDS)
+    }
     if asked := set(sys.argv[1:2]) & set(commands):
         return {name: commands[name] for name in asked}
     from fairquality.register.loading import installed

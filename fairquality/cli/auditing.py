@@ -1,6 +1,6 @@
 """Commands that make an audit or render one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +26,10 @@ from fairquality.files import write_whole
 from fairquality.text import printable
 
 STATUS = {"error": 2, "fail": 1, "inconclusive": 3}
+Organisation = Annotated[str | None, Option(metavar="NAME", help="Shown on the report.")]
+Logo = Annotated[Path | None, Option(metavar="FILE", help="A PNG, JPEG or SVG for the report.")]
+Template = Annotated[Path | None, Option(metavar="FILE.html", help="Jinja2 blocks that replace the report's own.")]
+Catalogs = Annotated[list[str] | None, Option("-c", "--catalog", metavar="CATALOG", help="A file or a built-in name.")]
 
 
 def demo(
@@ -49,9 +53,7 @@ def demo(
 @with_read_options
 def audit(
     data: Data,
-    catalog: Annotated[
-        list[str] | None, Option("-c", "--catalog", metavar="CATALOG", help="A file or a built-in name.")
-    ] = None,
+    catalog: Catalogs = None,
     output: Outputs = None,
     sensitive: Sensitive = None,
     label: Outcome = None,
@@ -70,6 +72,9 @@ def audit(
     table: Tables = None,
     failures: Annotated[Path | None, Option(metavar="FILE", help="Write the rows that break a rule.")] = None,
     plugin: Plugins = None,
+    organisation: Organisation = None,
+    logo: Logo = None,
+    template: Template = None,
     allow_inconclusive: Annotated[bool, Option("--allow-inconclusive", help="Exit 0 instead of 3.")] = False,
     *,
     read: dict[str, Any],
@@ -102,50 +107,67 @@ def audit(
             failures=failures,
             read=read or None,
         )
-    _deliver(result, output or [])
+    _deliver(result, output or [], organisation=organisation, logo=logo, template=template)
     excused = allow_inconclusive and result.verdict == "inconclusive"
     raise typer.Exit(0 if excused else STATUS.get(result.verdict, 0))
 
 
 @with_read_options
 def init(
-    data: Data,
+    data: Annotated[str | None, Argument(metavar="[DATA]", help="A file, a folder of Parquet files, or -.")] = None,
+    catalog: Catalogs = None,
     output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Else it is printed.")] = None,
     schema: Annotated[Path | None, Option(metavar="FILE.json", help="Start from a Frictionless Table Schema.")] = None,
     *,
     read: dict[str, Any],
 ) -> None:
-    """Draft a commented catalog from a table."""
+    """Draft a commented catalog from a table, with the questions of any -c catalog."""
     from fairquality.drafting.draft import draft
 
+    if not (data or catalog):
+        raise InputError("Give a table to draft from, a catalog with -c, or both.")
     if output and output.exists():
         raise InputError(f"{output} exists, and may hold your edits. Remove it, or choose another name.")
     with progress_bar("Profiling"):
-        text = draft(data, read, schema)
+        text = draft(data, read, schema, catalog or [])
     if output:
         write_whole(output, text)
-    typer.echo(printable(f"Wrote {output}. Review it, then: fairquality audit {data} -c {output}") if output else text)
+    typer.echo(
+        printable(f"Wrote {output}. Review it, then: fairquality audit {data or 'DATA'} -c {output}")
+        if output
+        else text
+    )
 
 
 def report(
     audit_file: Annotated[Path, Argument(metavar="AUDIT.json")],
     output: Outputs = None,
     plugin: Plugins = None,
+    organisation: Organisation = None,
+    logo: Logo = None,
+    template: Template = None,
 ) -> None:
     """Render an audit file again, without the data or the plugins."""
     check_outputs(output or [], _endings(fq.Register(plugin or ())), [audit_file, *(plugin or ())])
-    _deliver(fq.Audit.load(audit_file), output or [], plugin or ())
+    _deliver(
+        fq.Audit.load(audit_file),
+        output or [],
+        plugins=plugin or (),
+        organisation=organisation,
+        logo=logo,
+        template=template,
+    )
 
 
 def _endings(register: "fq.Register") -> list[str]:
     return [entry.name for entry in register.formats]
 
 
-def _deliver(result: "fq.Audit", outputs: Sequence[Path], plugins: Iterable[object] = ()) -> None:
+def _deliver(result: "fq.Audit", outputs: Sequence[Path], **how: Any) -> None:
     from fairquality.reports.terminal import summary
 
     for path in outputs:
-        result.save(path, plugins=plugins)
+        result.save(path, **how)
     typer.echo(summary(fq.Report(result)))
     for path in outputs:
         typer.echo(f"Wrote {printable(str(path))}")

@@ -1,13 +1,14 @@
 """Commands that show the register and the file formats."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
 
 import fairquality as fq
-from fairquality.commands import Plugins
+from fairquality.commands import Plugins, check_outputs, say
 
 Name = Annotated[str | None, Argument(metavar="[NAME]")]
 
@@ -25,6 +26,7 @@ def _register(plugins: Plugins) -> "fq.Register":
 def measures(
     name: Name = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE.jsonld", help="Write the register.")] = None,
     plugin: Plugins = None,
 ) -> None:
     """List the measures and syntheses, or show one in full."""
@@ -32,6 +34,11 @@ def measures(
     from fairquality.reports.terminal import wrapped
 
     register = _register(plugin)
+    if output:
+        check_outputs([output], [entry.name for entry in register.formats if entry.register], plugin or ())
+        fq.write_whole(output, register.formats[output.suffix[1:]].render(register))
+        say(f"Wrote {output}")
+        return
     entries: list[fq.Measure | fq.Synthesis] = [*register.measures, *register.syntheses]
     if name:
         entries = [

@@ -1,13 +1,14 @@
 """Writes the draft: what the columns are, and guesses at the sensitive ones and the outcomes."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from fairquality.catalog.model import Catalog, Data
+from fairquality.catalog.resolve import resolve
 from fairquality.drafting import frictionless
 from fairquality.drafting.profile import Profile, named_like, profile
 from fairquality.errors import located
@@ -31,12 +32,43 @@ _SENSITIVE = (
     "marital|marriage",
     "pregnan.*|veteran",
 )
+_NO_TABLE = ("data:", "  sensitive: []  # the columns that form groups", "  # label: COLUMN", "  # prediction: COLUMN")
 _BAD = "default|recid.*|fraud|churn.*|flagged|risk|reject.*|denied"
 _LABEL = "label|target|outcome|class|truth|actual|y|qualified|default|recid.*|fraud|income|churn.*|survived|repaid"
 _PREDICTION = "pred.*|decision|selected|hired|approved|accepted|admitted|flagged|shortlisted"
 
 
-def draft(source: Any, read: Mapping[str, Any], schema: Path | None = None) -> str:
+def draft(source: Any, read: Mapping[str, Any], schema: Path | None, catalogs: Sequence[str]) -> str:
+    built_ins = {entry.name: entry.path for entry in Register().catalogs}
+    catalog = resolve(catalogs or ["default"], {}, built_ins).catalog
+    lines = [
+        f"include: {_yaml(list(catalogs) or ['default'])}  # `fairquality catalogs` lists the others",
+        *(_about_table(source, read, schema, titled=not catalog.title) if source else _NO_TABLE),
+        "checks:",
+        *(f"  # - {{id: {check.id}, by: [COLUMN]}}" for check in catalog.checks if check.by == ()),
+        "  # - {id: completeness, min: 0.99}  # changes a limit of an included catalog",
+        '  # - {measure: semantic_consistency, rule: "start_date <= end_date", min: 1}',
+        *_questions(catalog),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _questions(catalog: Catalog) -> Iterator[str]:
+    if catalog.report.signatures:
+        yield from ["report:", "  organisation:", "  evaluators: []"]
+    asked = {name: (r, text) for r in catalog.requirements for name, text in (r.declarations | r.dates).items()}
+    if asked:
+        yield "# Answer each in plain text, or as {text: ..., by: ..., date: ...}. An empty answer counts as missing."
+        yield "# Where a check or a table does not apply, add its name here, with the reason."
+        yield "declarations:"
+    for name, (requirement, question) in asked.items():
+        yield "  " + _comment(
+            f"{requirement.clause or requirement.id}: {question}" + " (YYYY-MM-DD)" * (name in requirement.dates)
+        )
+        yield f"  {_yaml(name)}:"
+
+
+def _about_table(source: Any, read: Mapping[str, Any], schema: Path | None, *, titled: bool) -> list[str]:
     data = validate(Data, {"read": read})
     stated, lost = frictionless.declarations(schema) if schema else ({}, [])
     with open_engine(source, data) as engine:
@@ -50,12 +82,11 @@ def draft(source: Any, read: Mapping[str, Any], schema: Path | None = None) -> s
         if column.name in stated:
             column.declaration, column.remarks = stated[column.name], []
     sensitive = _sensitive(profiles)
-    lines = [
+    return [
         _comment(f"A draft from the {rows:,} rows of {engine.name}. It describes this table as it is, so its domains"),
         "# and ranges pass by construction. Change them to what you require, and check every guess.",
         *(_comment(f"Not carried over from the schema: {text}") for text in lost),
-        f"title: {_yaml(f'Audit of {engine.name}')}",
-        "include: [default]  # `fairquality catalogs` lists the others",
+        *[f"title: {_yaml(f'Audit of {engine.name}')}"] * titled,
         "data:",
         *([f"  read: {_yaml(dict(read))}"] if read else []),
         f"  sensitive: {_yaml(sensitive)}  # guessed from the names; add any column that forms groups of people",
@@ -65,11 +96,7 @@ def draft(source: Any, read: Mapping[str, Any], schema: Path | None = None) -> s
             f"    {_yaml(c.name)}: {_yaml(c.declaration)}  {_comment('; '.join(c.remarks))}".rstrip(" #")
             for c in profiles
         ),
-        "checks:",
-        "  # - {id: completeness, min: 0.99}  # changes a limit of the default catalog",
-        '  # - {measure: semantic_consistency, rule: "start_date <= end_date", min: 1}',
     ]
-    return "\n".join(lines) + "\n"
 
 
 def _sensitive(profiles: list[Profile]) -> list[str]:

@@ -19,7 +19,7 @@ from typing import Any
 import polars as pl
 
 from fairquality.catalog.model import Read
-from fairquality.errors import InputError, located
+from fairquality.errors import InputError, Unreadable, located
 from fairquality.reading.delimited import read_delimited
 from fairquality.reading.frames import from_frame, typed
 from fairquality.reading.records import read_json
@@ -57,7 +57,7 @@ def _unreadable_as_input_error() -> Iterator[None]:
     except (OSError, EOFError, zlib.error, pl.exceptions.PolarsError) as error:
         # A library's message may quote cells.
         why = getattr(error, "strerror", None) or f"it is damaged or in another format ({type(error).__name__})"
-        raise InputError(f"Cannot read it: {why}.") from None
+        raise Unreadable(f"Cannot read it: {why}.") from None
 
 
 def _rereadable(path: Path, scratch: Path) -> Path:

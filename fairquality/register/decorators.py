@@ -34,9 +34,9 @@ def synthesis(*, interval: Function | None = None, **about: Any) -> Callable[[Fu
     return lambda function: Synthesis(_metadata(function, "synthesis", about), function, interval=interval)
 
 
-def report_format(ending: str, *, pages: bool = False) -> Callable[[Function], Format]:
-    """A function of a `Report` (with `pages`, or of a `Page`) that returns a file's text or bytes."""
-    return lambda function: Format(ending.lower().removeprefix("."), function, pages)
+def report_format(ending: str, *, pages: bool = False, register: bool = False) -> Callable[[Function], Format]:
+    """A function of a `Report` (or, if asked, of a `Page` or `Register`) that returns a file's text or bytes."""
+    return lambda function: Format(ending.lower().removeprefix("."), function, pages, register)
 
 
 def _measure(function: Function, kind: str, about: dict[str, Any], **defaults: Any) -> Measure:

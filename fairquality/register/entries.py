@@ -118,6 +118,8 @@ class Format:
     render: Callable[[Any], str | bytes]
     pages: bool = False
     """Whether it renders a `Page` too."""
+    register: bool = False
+    """Whether it renders a `Register` too."""
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
         same_by,
         key=lambda r: (
             not r.details.get("reversal"),
+            r.table is not None,
             r.value is None,
             not record.measures[r.measure].wording,
         ),
@@ -134,7 +135,12 @@ def _share(result: Result, meta: Metadata) -> str:
         w.scope_of(result) or result.params.get("rule"),
     )
     if result.value is None or result.summary:
-        text = " ".join(filter(None, [result.summary, result.reason])) or "The value is withheld."
+        value = (
+            f"The value is {w.value_of(result, 3)}."
+            if result.limit and result.value is not None and not result.headline
+            else None
+        )
+        text = " ".join(filter(None, [result.summary, value, result.reason])) or "The value is withheld."
     elif meta.wording and b:
         text = f"{w.number(a)} of {w.number(b)} records {meta.wording.event} ({w.percent(result.value, 1)})."
     else:
@@ -148,7 +154,10 @@ def _sizes(result: Result) -> str | None:
     if not shown or len(result.groups) < 2:
         return None
     least = f"{w.joined(tiny, 3)}: too few to show" if tiny else f"{name_of(shown[0].key)} has {shown[0].n:,}"
-    return f"{name_of(shown[-1].key)} has {w.counted(shown[-1].n or 0, 'row')}; {least}."
+    return (
+        f"In {result.table}, " * bool(result.table)
+        + f"{name_of(shown[-1].key)} has {w.counted(shown[-1].n or 0, 'row')}; {least}."
+    )
 
 
 def event_of(result: Result, meta: Metadata, record: Record) -> str:
@@ -168,7 +177,7 @@ def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
     higher_is = meta.wording.higher_is if meta.wording and not result.details.get("worst") else None
     higher_is_better = higher_is in ("better", favourable(record))
     first, second = (low, high) if higher_is_better or not higher_is else (high, low)
-    strata = f" ({w.scope_of(result)})" if result.within or result.column else ""
+    strata = f" ({w.scope_of(result)})" if result.within or result.column or result.table else ""
     sentences = [f"The {event_of(result, meta, record)}{strata} is {w.rate_of(first)}, against {w.rate_of(second)}."]
     clear = low.interval and high.interval and low.interval[1] < high.interval[0]
     return (

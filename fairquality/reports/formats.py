@@ -1,14 +1,13 @@
 """The two formats that the core provides, as a plugin like any other."""
 
 from fairquality.register.decorators import report_format
+from fairquality.reports.html import html_of
 from fairquality.reports.page import Page
 from fairquality.reports.report import Report
 
 
 @report_format("html", pages=True)
 def html(report: Report | Page) -> str:
-    from fairquality.reports.html import html_of
-
     return html_of(report)
 
 

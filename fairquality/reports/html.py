@@ -3,16 +3,19 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from fairquality.errors import InputError
 from fairquality.reports import charts, findings, wording
 from fairquality.reports.page import Page
 from fairquality.reports.report import Report
-from fairquality.results import name_of
+from fairquality.results import name_of, worst
 from fairquality.text import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def _safe_text(value: Any) -> Any:
@@ -27,7 +30,9 @@ def _prose(text: str) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -37,14 +42,28 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["prose"] = _prose
-    environment.globals |= {"w": wording, "charts": charts, "event_of": findings.event_of, "name_of": name_of}
+    environment.globals |= {
+        "w": wording,
+        "charts": charts,
+        "event_of": findings.event_of,
+        "name_of": name_of,
+        "worst": worst,
+    }
     return environment
 
 
 def html_of(report: Report | Page) -> str:
     if isinstance(report, Page):
         return _environment().get_template("page.html").render(title=report.title, page=report)
-    template = _environment().get_template("report.html")
-    return template.render(
-        title=report.audit.title, report=report, audit=report.audit, grids=charts.grids(report.audit)
-    )
+    names = {"title": report.audit.title, "report": report, "audit": report.audit, "grids": charts.grids(report.audit)}
+    blocks = report.look.blocks
+    if blocks is None:
+        return _environment().get_template("report.html").render(names)
+    try:
+        start = "" if re.search(r"{%-?\s*extends", blocks) else '{% extends "report.html" %}'
+        return _environment().from_string(start + blocks).render(names)
+    except InputError:
+        raise
+    except Exception as error:
+        line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
+        raise InputError(f"{report.look.template}{line}: {error}.") from None

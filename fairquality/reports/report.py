@@ -8,10 +8,12 @@ from fairquality.errors import listed
 from fairquality.figures import Listing, Row
 from fairquality.register.entries import Metadata
 from fairquality.reports import wording as w
+from fairquality.reports.dossier import Dossier
 from fairquality.reports.findings import Finding, favourable, findings
+from fairquality.reports.look import Look
 from fairquality.reports.plan import Step, collection_plan
 from fairquality.reports.withholding import withheld
-from fairquality.results import SEVERITY, Outcome, Record, Result, Verdict, worst
+from fairquality.results import REQUIREMENT, SEVERITY, Outcome, Record, Result, Verdict, worst
 
 _FIRST = ("fairness", "coverage", "balance")
 
@@ -23,16 +25,30 @@ class CheckResults:
     synthesis: Metadata | None
     results: list[Result]
 
+    @property
+    def assessed(self) -> bool:
+        return any(result.verdict != "not_assessed" for result in self.results)
+
 
 class Report:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, look: Look | None = None) -> None:
+        self.look = look or Look()
         self.exact = record
         """With the figures of small groups. Only the audit file should use it."""
 
     @cached_property
     def audit(self) -> Record:
-        """With the figures of small groups withheld."""
-        return withheld(self.exact)
+        """With the figures of small groups withheld. Missing evidence is told through `requirements` alone."""
+        record = withheld(self.exact)
+        return record.model_copy(update={"results": tuple(r for r in record.results if r.measure != REQUIREMENT)})
+
+    @cached_property
+    def dossier(self) -> Dossier:
+        return Dossier(self.audit)
+
+    @property
+    def organisation(self) -> str | None:
+        return self.look.organisation or self.audit.report.organisation
 
     @cached_property
     def verdicts(self) -> dict[Verdict, int]:
@@ -60,13 +76,18 @@ class Report:
             stems[stem[0].lower() + stem[1:]] |= dict.fromkeys([f"by {by}"] if by else [])
         because = w.joined((f"{stem} differ {w.joined(by, 3)}" if by else stem for stem, by in stems.items()), 3)
         skipped = f", and {counts['not_assessed']:,} could not be assessed" if "not_assessed" in counts else ""
+        required = w.counted(len(self.audit.requirements), "requirement")
+        lacking = f"evidence is missing for {len(self.dossier.open)} of {required}"
+        also = f"; and {lacking}" * bool(self.dossier.open)
         match verdict:
+            case "inconclusive" if "inconclusive" not in counts:
+                return f"Nothing fails, but {lacking}."
             case "error":
                 return f"The audit is incomplete, so do not rely on it: {because}."
             case "fail":
-                return f"The data fails on {counts['fail']:,} {of_all}: {because}."
+                return f"The data fails on {counts['fail']:,} {of_all}: {because}{also}."
             case "inconclusive":
-                return f"Nothing fails, but {counts['inconclusive']:,} {of_all} cannot be decided on this data."
+                return f"Nothing fails, but {counts['inconclusive']:,} {of_all} cannot be decided on this data{also}."
             case "pass":
                 return f"Every result with a limit ({judged:,}) meets it{skipped}."
         return f"No result was judged against a limit, so this audit neither passes nor fails{skipped}."
@@ -77,6 +98,13 @@ class Report:
         data, declared = self.audit.data, self.audit.catalog.resolved.get("data", {})
         size = w.counted(data.rows, "record") + (f" for {data.people:,} people" if data.people != data.rows else "")
         facts = {"Data": f"{data.name}, {size}" + (f" where {declared['where']}" if declared.get("where") else "")}
+        if splits := dict.fromkeys(result.table for result in self.audit.results if result.table):
+            tables = self.audit.tables
+            facts["Splits"] = "; ".join(
+                f"{name}: {tables[name].name}, {w.counted(tables[name].rows, 'record')}" for name in splits
+            )
+        if self.audit.requirements:
+            facts["Requirements"] = self.dossier.standing
         if declared.get("sensitive"):
             facts["Groups"] = "by " + w.joined(declared["sensitive"], 12)
         for title, outcome in (("Decision", data.prediction), ("True outcome", data.label)):
@@ -113,7 +141,7 @@ class Report:
 
     def _without_value(self, *verdicts: Verdict) -> list[str]:
         why: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-        for result, shown in zip(self.exact.results, self.audit.results, strict=True):
+        for result, shown in zip(self.exact.results, self.audit.results, strict=False):  # requirements come last
             if result.value is None and result.verdict in verdicts:
                 title = self.audit.measures[result.measure].title.lower()
                 why[shown.reason or ""][title] |= dict.fromkeys(filter(None, [result.column]))
@@ -158,11 +186,13 @@ class Report:
     @cached_property
     def next_steps(self) -> list[str]:
         steps = ["Mend the checks that could not run, and audit again."] * ("error" in self.verdicts)
+        if lacking := [requirement.clause or requirement.id for requirement in self.dossier.open]:
+            steps.append(f"Supply the missing evidence for {w.joined(lacking, 4)}.")
         steps += dict.fromkeys(finding.advice for finding in self.findings if finding.advice)
         if self.plan:
             groups = (f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan)
             steps.append(f"To settle what is open, collect more rows with {listed(groups, 3)}.")
-        if "not_assessed" in self.verdicts:
+        if "not_assessed" in self.verdicts and not self.audit.requirements:
             steps.append("Supply what the checks that were not assessed need, if they matter to you.")
         return steps or ["Check that the limits suit this use, and audit again when the data or the decisions change."]
 

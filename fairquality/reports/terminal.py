@@ -40,10 +40,9 @@ def summary(report: Report) -> str:
             loud(f"{w.MARKS[finding.verdict]} {finding.headline}", finding.verdict),
             wrapped(finding.text, "  "),
         ]
+    lines += ["", wrapped(audit.report.notice)] if audit.report.notice else []
     unjudged = [
-        f"{r.id}{f' ({w.scope_of(r)})' * bool(w.scope_of(r))}: {w.value_of(r)}"
-        for r in audit.results
-        if r.verdict == "info" and len(audit.results) <= 20
+        f"{w.title_of(r)}: {w.value_of(r)}" for r in audit.results if r.verdict == "info" and len(audit.results) <= 20
     ]
     for title, items in (
         ("Without a limit", unjudged),

@@ -61,11 +61,18 @@ def limit_of(limit: Limit | None) -> str:
 
 def scope_of(result: Result) -> str:
     """Such as "age, by race and sex, where dept is A"."""
-    strata = (
-        f"adjusted for {c}" if value == "*" else f"where {c} is {value}" for c, value in (result.within or {}).items()
-    )
-    by = f"by {joined(result.by)}" if result.by else None
-    return ", ".join(filter(None, [result.column, by, *strata, result.table and f"in {result.table}"]))
+    return ", ".join(filter(None, [result.column, f"by {joined(result.by)}" * bool(result.by), place_of(result)]))
+
+
+def place_of(result: Result) -> str:
+    """Its stratum and its split."""
+    strata = (f"adjusted for {c}" if v == "*" else f"where {c} is {v}" for c, v in (result.within or {}).items())
+    return ", ".join(filter(None, [*strata, result.table and f"in {result.table}"]))
+
+
+def title_of(result: Result) -> str:
+    scope = scope_of(result)
+    return f"{result.id} ({scope})" if scope else result.id
 
 
 def who(by: Sequence[str], key: Key) -> str:

@@ -56,6 +56,7 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
     required = [
         f"`{k}`" for k, field in measure.parameters.model_fields.items() if field.is_required() and k not in given
     ]
+    required += ["`by`"] * (check.by == () and measure.need.grouped)
     if required and name in resolved.optional:
         return Prepared(
             name, check, place, True, measure, {}, None, None, False, {}, " and ".join(required) + " on this check"

@@ -17,12 +17,12 @@ from fairquality.needs.table import AsksForModel, Table
 from fairquality.query import plan
 from fairquality.register.register import Register, failure_notes
 from fairquality.results import About, CatalogRecord, Record, Result, worst
-from fairquality.running import survey
+from fairquality.running import requirements, survey
 from fairquality.running.baseline import predicted
 from fairquality.running.checks import Prepared, prepare
 from fairquality.running.evaluation import evaluate
 from fairquality.running.failures import write_failures
-from fairquality.running.tables import open_tables
+from fairquality.running.tables import is_split, open_tables
 from fairquality.validation import Location
 
 Progress = Callable[[int, int], None]
@@ -50,13 +50,26 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
         Thread(target=import_module, args=["scipy.special"]).start()
     with open_tables(job.table, job.second, resolved, register) as table:
         table.dataset.engine.name = job.name or table.dataset.engine.name
-        tasks = [_measure(other, [], {}, lambda *_: None) for other in table.others.values()]
+        on_splits = {
+            name for requirement in catalog.requirements if requirement.splits for name in requirement.all_checks
+        }
+        repeated = [check for check in checks if check.id in on_splits]
+        tasks = [
+            _measure(other, repeated if is_split(name, catalog.data) else [], {}, lambda *_: None)
+            for name, other in table.others.items()
+        ]
         (about, results), *second = plan.run(
             plan.together([_measure(table, checks, resolved.places, job.progress), *tasks])
         )
         if job.failures:
             write_failures(table.dataset, job.failures)
     content = catalog.model_dump(mode="json", exclude_unset=True) | {"bands": catalog.bands}
+    results += [
+        r.model_copy(update={"table": name}) for name, (_, own) in zip(job.second, second, strict=True) for r in own
+    ]
+    measures = {check.measure.name: check.measure.meta for check in checks}
+    assessments, gaps = requirements.assess(catalog, results, measures, list(job.second))
+    results += gaps
     verdict = worst(result.verdict for result in results)
     return Record(
         format=1,
@@ -69,15 +82,21 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
         tables={name: about for name, (about, _) in zip(job.second, second, strict=True)},
         catalog=CatalogRecord(
             names=tuple(resolved.names),
-            sha256=hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest(),
+            sha256=catalog_hash(content),
             resolved=content,
             optional=tuple(sorted(resolved.optional)),
         ),
         plugins=register.versions,
-        measures={check.measure.name: check.measure.meta for check in checks},
+        measures=measures | ({requirements.META.name: requirements.META} if gaps else {}),
         syntheses={check.gap.synthesis.name: check.gap.synthesis.meta for check in checks if check.gap},
         results=tuple(results),
+        requirements=tuple(assessments),
+        report=catalog.report,
     )
+
+
+def catalog_hash(content: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 async def _measure(

@@ -42,7 +42,7 @@ checks:
   - {id: population, measure: representativeness, max: 0.1}
 
 sources:
-  impact-ratio: The four-fifths rule (29 CFR 1607.4(D)), a screening heuristic and not a test of lawfulness.
+  impact-ratio: The four-fifths rule (29 CFR 1607.4(D)), a screening heuristic and not a legal test.
   independence: &ten-points fairquality's default of 10 percentage points. No law or standard sets it.
   separation-tpr: *ten-points
   separation-fpr: *ten-points

@@ -86,3 +86,24 @@ sources:
   Cmp-I-1: *ours
   Pre-I-1: *ours
   Und-I-1: *ours
+
+report:
+  signatures: [Evaluator, Approved by]
+  notice: An evaluation in the style of ISO/IEC 25024, which sets no limits. Those here are fairquality's defaults or the user's own.
+
+requirements:
+  - {id: accuracy, clause: Acc, title: Accuracy, optional: [Acc-I-1, Acc-I-2, Acc-I-3, Acc-I-4, Acc-I-5, Acc-I-6, Acc-I-7]}
+  - {id: completeness, clause: Com, title: Completeness, optional: [Com-I-1, Com-I-2, Com-I-3, Com-I-4, Com-I-5, Com-I-6, Com-I-7, Com-I-8]}
+  - {id: consistency, clause: Con, title: Consistency, optional: [Con-I-1, Con-I-2, Con-I-3, Con-I-4, Con-I-5, Con-I-6]}
+  - {id: credibility, clause: Cre, title: Credibility, optional: [Cre-I-1, Cre-I-2, Cre-I-3, Cre-I-4]}
+  - {id: currentness, clause: Cur, title: Currentness, optional: [Cur-I-1, Cur-I-2, Cur-I-3]}
+  - {id: accessibility, clause: Acs, title: Accessibility, optional: [Acs-I-1, Acs-D-1, Acs-D-2]}
+  - {id: compliance, clause: Cmp, title: Compliance, optional: [Cmp-I-1, Cmp-D-1]}
+  - {id: confidentiality, clause: Cnf, title: Confidentiality, optional: [Cnf-I-1, Cnf-D-1]}
+  - {id: efficiency, clause: Eff, title: Efficiency, optional: [Eff-I-1, Eff-I-2, Eff-D-1, Eff-D-2, Eff-D-3, Eff-D-4, Eff-D-5]}
+  - {id: precision, clause: Pre, title: Precision, optional: [Pre-I-1, Pre-D-1]}
+  - {id: traceability, clause: Tra, title: Traceability, optional: [Tra-I-1, Tra-D-1, Tra-D-2]}
+  - {id: understandability, clause: Und, title: Understandability, optional: [Und-I-1, Und-I-2, Und-I-3, Und-I-4, Und-D-1, Und-D-2, Und-D-3]}
+  - {id: availability, clause: Ava, title: Availability, optional: [Ava-D-1, Ava-D-2, Ava-D-3]}
+  - {id: portability, clause: Por, title: Portability, optional: [Por-D-1, Por-D-2, Por-D-3]}
+  - {id: recoverability, clause: Rec, title: Recoverability, optional: [Rec-D-1, Rec-D-2, Rec-D-3]}

@@ -48,3 +48,21 @@ sources:
   Eft-ML-2: *ours
   Eft-ML-3: *ours
   Rep-ML-1: *ours
+
+report:
+  signatures: [Evaluator, Approved by]
+  notice: An evaluation in the style of ISO/IEC 5259-2, which sets no limits. Those here are fairquality's defaults or the user's own.
+
+requirements:
+  - {id: completeness, clause: Com, title: Completeness, optional: [Com-ML-1, Com-ML-2, Com-ML-3, Com-ML-4, Com-ML-5]}
+  - {id: consistency, clause: Con, title: Consistency, optional: [Con-ML-1, Con-ML-2, Con-ML-3, Con-ML-4]}
+  - {id: currentness, clause: Cur, title: Currentness, optional: [Cur-ML-1, Cur-ML-2]}
+  - {id: timeliness, clause: Tml, title: Timeliness, optional: [Tml-ML-1]}
+  - {id: balance, clause: Bal, title: Balance, optional: [Bal-ML-7, Bal-ML-8]}
+  - {id: diversity, clause: Div, title: Diversity, optional: [Div-ML-1, Div-ML-2, Div-ML-3]}
+  - {id: effectiveness, clause: Eft, title: Effectiveness, optional: [Eft-ML-1, Eft-ML-2, Eft-ML-3]}
+  - {id: identifiability, clause: Idn, title: Identifiability, optional: [Idn-ML-1]}
+  - {id: representativeness, clause: Rep, title: Representativeness, optional: [Rep-ML-1]}
+  - {id: similarity, clause: Sim, title: Similarity, optional: [Sim-ML-1, Sim-ML-2, Sim-ML-3]}
+  - {id: auditability, clause: Aud, title: Auditability, optional: [Aud-ML-1, Aud-ML-2]}
+  - {id: relevance, clause: Rel, title: Relevance, optional: [Rel-ML-1, Rel-ML-2]}

@@ -38,9 +38,15 @@ def representativeness(counts: fq.Counts, *, population: Population | None = Non
     expected = [shares.get(name, ("", 0.0))[1] for name in seen]
     absent = [name for folded, (name, share) in shares.items() if share and folded not in seen]
     ratios = [found / share if share else None for found, share in zip(seen.values(), expected, strict=True)]
+    short = (counts.n / counts.n.sum() - expected).argmin()
+    shortfall = (
+        f"{fq.name_of(counts.keys[short])} is the most under-represented."
+        if min(filter(None, ratios), default=1) < 1
+        else None
+    )
     return fq.Value(
         sum(max(0.0, float(found) - share) for found, share in zip(seen.values(), expected, strict=True)),
-        summary=f"There are no rows of {fq.listed(absent)}." if absent else None,
+        summary=f"There are no rows of {fq.listed(absent)}." if absent else shortfall,
         each={"population": expected, "ratio": ratios},
     )
 

@@ -28,7 +28,8 @@ async def _levels(table: fq.Table, x: str) -> str:
         f"WHEN {x} < {high!r} THEN FLOOR(({x} - ({low!r})) * {steps / (high - low)!r}) + {index * steps}"
         for index, (low, high) in enumerate(pairwise(knots))
     )
-    return f"CASE WHEN {x} < {knots[0]!r} THEN -1 {' '.join(pieces)} WHEN {x} >= {knots[-1]!r} THEN {len(knots) * steps} END"
+    top = f"WHEN {x} >= {knots[-1]!r} THEN {len(knots) * steps}"
+    return f"CASE WHEN {x} < {knots[0]!r} THEN -1 {' '.join(pieces)} {top} END"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Audits against each other, and against their data."""

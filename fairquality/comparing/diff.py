@@ -1,0 +1,215 @@
+"""The gate: did anything get worse between two audits, beyond chance?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from fairquality.comparing.shifts import Test, is_about_sizes, tests_of
+from fairquality.errors import InputError, listed
+from fairquality.figures import Line, Lines, Listing, Row
+from fairquality.reports import wording as w
+from fairquality.reports.page import Page, Section
+from fairquality.reports.withholding import withheld
+from fairquality.results import REQUIREMENT, Identity, Record, Result, name_of
+
+# Together they hold false alarms to 5%.
+SHIFTS_ALPHA, GONE_ALPHA = 0.04, 0.01
+Kind = Literal["worse", "better", "other"]
+_SECTIONS: dict[Kind, str] = {"worse": "Worse", "better": "Better", "other": "Other changes"}
+_MOST_ROWS = 100
+
+
+class Change(NamedTuple):
+    kind: Kind
+    identity: Identity
+    text: str
+
+
+@dataclass(frozen=True)
+class Diff:
+    """The last audit against the one before it. Earlier ones only draw the trend."""
+
+    audits: Sequence[Record]
+
+    @property
+    def worse(self) -> list[Change]:
+        """Any of these fails the gate."""
+        return [change for change in self.changes if change.kind == "worse"]
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        old, new = self._results
+        return [
+            change for identity in old | new for change in self._changes(identity, old.get(identity), new.get(identity))
+        ]
+
+    @cached_property
+    def _results(self) -> list[dict[Identity, Result]]:
+        return [{result.identity: result for result in audit.results} for audit in self.audits[-2:]]
+
+    @cached_property
+    def _tests(self) -> dict[Identity, list[Test]]:
+        old, new = self._results
+        return {i: tests_of(old[i], new[i], self.audits[-1]) for i in new if i in old and _same_check(old[i], new[i])}
+
+    @cached_property
+    def _alpha(self) -> float:
+        distinct = {test for tests in self._tests.values() for test in tests}  # several checks may share their rates
+        return SHIFTS_ALPHA / max(1, sum(test.comparisons for test in distinct))
+
+    def _changes(self, identity: Identity, old: Result | None, new: Result | None) -> Iterator[Change]:
+        if old and old.measure == REQUIREMENT:
+            yield from [] if new else [Change("better", identity, "Its evidence is no longer missing.")]
+            return
+        had_value = old is not None and old.value is not None
+        if new is None or (had_value and new.verdict in ("error", "not_assessed")):
+            was_there = old is not None and old.verdict != "not_assessed"
+            text = f"It is no longer assessed. {new.reason}" if new else "It has vanished."
+            yield from [Change("worse", identity, text)] * was_there
+            return
+        if old and not _same_check(old, new):
+            yield Change(
+                "worse", identity, "It has vanished: its id now stands for another measure or other parameters."
+            )
+            return
+        shifts = [shift for test in self._tests.get(identity, ()) if (shift := test.shift(self._alpha))]
+        found = [Change("worse" if s.worse else "better", identity, s.text) for s in sorted(shifts, reverse=True)[:1]]
+        found += self._gone(identity, old, new) if old else []
+        is_fact = not (new.interval or "synthesis" in new.params or is_about_sizes(new, self.audits[-1]))
+        if new.verdict != (old.verdict if old else None) and not any(change.kind == "worse" for change in found):
+            if new.measure == REQUIREMENT or new.verdict == "error":
+                found = [Change("worse", identity, str(new.reason))]
+            elif is_fact and new.verdict == "fail":
+                found = [Change("worse", identity, f"It newly misses its limit, {w.limit_of(new.limit)}.")]
+            elif had_value and new.value is None and new.limit and not (new.within or len(new.by) > 1):
+                found = [Change("worse", identity, f"It no longer has a value. {new.reason}")]
+            elif not found:
+                text = "Its verdict changed" + ("." if is_fact else ", but not beyond chance.") if old else "It is new."
+                found = [Change("other", identity, text)]
+        if old and w.limit_of(old.limit) != w.limit_of(new.limit):
+            found.append(Change("other", identity, f"Its limit was {w.limit_of(old.limit) or 'not set'}."))
+        yield from found
+
+    def _gone(self, identity: Identity, old: Result, new: Result) -> list[Change]:
+        """A thin cell of an intersection or a stratum comes and goes by chance. A column's own group must stay."""
+        if "rate" in old.details or any("*" in group.key for group in old.groups) or "groups_not_listed" in new.details:
+            return []  # these are found by a search, or are only some of the groups
+        present = {group.key for group in new.groups} if new.groups or "synthesis" in new.params else None
+        people = [result.rows.used + result.rows.left_out for result in (old, new)]
+        gone = [group for group in old.groups if present is not None and group.key not in present]
+        if "rows_needed" in old.details and "synthesis" not in old.params:
+            return []
+        if len(old.by) > 1 or old.within:
+            gone = [g for g in gone if (people[0] / sum(people)) ** (g.size or 0) < GONE_ALPHA / self._cells]
+        return (
+            [Change("worse", identity, f"Groups have vanished: {listed(name_of(g.key) for g in gone)}.")]
+            if gone
+            else []
+        )
+
+    @cached_property
+    def _cells(self) -> int:
+        thin = (r for r in self.audits[-2].results if len(r.by) > 1 or r.within)
+        return len({(r.identity[1:], group.key) for r in thin for group in r.groups}) or 1
+
+    @cached_property
+    def detectable(self) -> dict[Identity, tuple[float, float]]:
+        """The smallest shift that is caught nine times in ten, in the largest group's rate and the smallest's."""
+        found = {
+            i: [size for test in tests if (size := test.detectable(self._alpha))] for i, tests in self._tests.items()
+        }
+        return {identity: max(sizes) for identity, sizes in found.items() if sizes}
+
+    @property
+    def conclusion(self) -> str:
+        worse = len({change.identity for change in self.worse})
+        text = f"{w.counted(worse, 'result')} got worse." if worse else "Nothing got worse beyond chance."
+        if not self.detectable:
+            return text
+        best, worst = (_points(pick(size for size, _ in self.detectable.values())) for pick in (min, max))
+        sizes = best if best == worst else f"{best} to {worst}, by check"
+        return f"{text} The smallest change that could be detected in the largest group's rate is {sizes}."
+
+    @cached_property
+    def _shown(self) -> list[dict[Identity, Result]]:
+        return [{result.identity: result for result in withheld(audit).results} for audit in self.audits]
+
+    def title_of(self, identity: Identity) -> str:
+        return w.title_of(self._results[1].get(identity) or self._results[0][identity])
+
+    @property
+    def page(self) -> Page:
+        def state(results: dict[Identity, Result], identity: Identity) -> str:
+            result = results.get(identity)
+            return f"{w.value_of(result, 3)} ({w.VERDICTS[result.verdict].lower()})" if result else "absent"
+
+        sections = []
+        for kind, title in _SECTIONS.items():
+            rows = [
+                (self.title_of(c.identity), *(state(shown, c.identity) for shown in self._shown[-2:]), c.text)
+                for c in self.changes
+                if c.kind == kind
+            ]
+            sections += [_listed(title, ("Result", "Before", "After", "What changed"), rows)] if rows else []
+        sections += [Section(title="Trend", figures=tuple(self._trend()))] * (len(self.audits) > 2)
+        rows = [(self.title_of(identity), *map(_points, sizes)) for identity, sizes in self.detectable.items()]
+        sections += [_listed("What could be detected", ("Result", "Largest group", "Smallest group"), rows)] * bool(
+            rows
+        )
+        audits = (
+            f"{n}. {a.data.name}, {w.counted(a.data.rows, 'record')}, {a.created[:10]}"
+            for n, a in enumerate(self.audits, 1)
+        )
+        sections.append(Section(title="Audits", text=(*audits, *self._redefined())))
+        verdict: Literal["fail", "pass"] = "fail" if self.worse else "pass"
+        return Page(
+            title=f"Changes: {self.audits[-1].title}",
+            conclusion=self.conclusion,
+            verdict=verdict,
+            sections=tuple(sections),
+        )
+
+    def _redefined(self) -> list[str]:
+        old, new = (audit.catalog.resolved.get("data", {}) for audit in self.audits[-2:])
+        keys = [key for key in old | new if old.get(key) != new.get(key)]
+        return [f"The last two audits differ in their `data` section: {listed(keys)}."] if keys else []
+
+    def _trend(self) -> Iterator[Lines]:
+        first = [change.identity for change in self.worse]
+        first += [i for i, result in self._shown[-1].items() if result.limit and len(result.by) < 2]
+        for identity in [
+            i
+            for i in dict.fromkeys([*first, *self._shown[-1]])
+            if any(s.get(i) and s[i].value is not None for s in self._shown)
+        ][:12]:
+            results = [shown.get(identity) for shown in self._shown]
+            low, high = zip(*((r and r.interval) or (None, None) for r in results), strict=True)
+            values = tuple(result.value if result else None for result in results)
+            line = Line(
+                name="Value, with any 95% interval", x=tuple(range(1, len(results) + 1)), y=values, low=low, high=high
+            )
+            yield Lines(title=self.title_of(identity), x_label="Audit", items=(line,))
+
+
+def diff(*audits: Record) -> Diff:
+    """Compare audits, the oldest first. `worse` is empty if the gate passes, and `page` is the report."""
+    if len(audits) < 2:
+        raise InputError("Give two or more audit files, the oldest first.")
+    return Diff(audits)
+
+
+def _same_check(old: Result, new: Result) -> bool:
+    """A parameter that only one of them has may just be a default of another release."""
+    shared = old.params.keys() & new.params.keys()
+    return old.measure == new.measure and all(old.params[key] == new.params[key] for key in shared)
+
+
+def _points(shift: float) -> str:
+    return "none" if shift >= 1 else f"{100 * shift:.2g} points"
+
+
+def _listed(title: str, header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Section:
+    caption = w.counted(len(rows), "row") + f", of which the first {_MOST_ROWS} are shown" * (len(rows) > _MOST_ROWS)
+    items = tuple(Row(cells=row) for row in rows[:_MOST_ROWS])
+    return Section(title=title, figures=(Listing(title=caption, header=header, items=items),))

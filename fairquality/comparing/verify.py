@@ -1,0 +1,78 @@
+"""Recomputes an audit from its data, and names what differs."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from fairquality.api import Audit
+from fairquality.catalog.resolve import Resolved
+from fairquality.errors import InputError, Unreadable
+from fairquality.register.register import Register
+from fairquality.reports import wording as w
+from fairquality.results import Record
+from fairquality.running.runner import Job, catalog_hash, run_audit
+
+_VARYING = {"name", "notes"}
+
+
+def verify(
+    audit: Audit, table: Any, *, tables: Mapping[str, Any] | None = None, plugins: Iterable[object] = ()
+) -> list[str]:
+    """A sentence for each difference. There are none if the data gives this very audit again."""
+    register, tables, found = Register(plugins), dict(tables or {}), []
+    if set(tables) != set(audit.tables):
+        names = " ".join(f"--table {name}=DATA" for name in audit.tables)
+        raise InputError(f"Give the second tables that the audit had: {names or 'none'}.")
+    if catalog_hash(audit.catalog.resolved) != audit.catalog.sha256:
+        found.append("The catalog in the audit file does not match its hash: it was changed after the audit.")
+    used = {meta.plugin for meta in (*audit.measures.values(), *audit.syntheses.values())}
+    for name in sorted(used & audit.plugins.keys()):
+        if audit.plugins[name] != register.versions.get(name):
+            found.append(
+                f"The plugin {name} was {audit.plugins[name]}, and is {register.versions.get(name, 'absent')}."
+            )
+    resolved = Resolved({})
+    resolved.add(audit.catalog.resolved)
+    resolved.optional, resolved.names = set(audit.catalog.optional), list(audit.catalog.names)
+    job = Job(table, {name: tables[name] for name in audit.tables}, audit.data.name, None, lambda *_: None)
+    try:
+        again = run_audit(job, resolved, register)
+    except InputError as error:
+        if isinstance(error, Unreadable):
+            raise
+        return [*found, f"The audit cannot be repeated on this data: {error}"]
+    return found + list(_differences(audit, again))
+
+
+def _differences(old: Record, new: Record) -> Iterator[str]:
+    pairs = {"The data": (old.data, new.data)}
+    pairs |= {f"The data of table '{name}'": (about, new.tables[name]) for name, about in old.tables.items()}
+    for what, (before, after) in pairs.items():
+        if before.fingerprint != after.fingerprint:
+            yield f"{what} differs: its hash was {before.fingerprint}, and is {after.fingerprint}."
+        elif change := _change(before.model_dump(exclude=_VARYING), after.model_dump(exclude=_VARYING)):
+            yield f"{what} is described otherwise: {change}."
+    stored, fresh = ({result.identity: result for result in record.results} for record in (old, new))
+    if len(old.results) - len(stored) != len(new.results) - len(fresh):
+        yield "The audit file repeats a result."
+    for identity, result in (stored | fresh).items():
+        if identity not in stored or identity not in fresh:
+            yield f"The result {w.title_of(result)} is {'new' if identity in fresh else 'gone'}."
+        elif change := _change(stored[identity].model_dump(), result.model_dump()):
+            yield f"The result {w.title_of(result)} differs: {change}."
+    rest = {"verdict", "title", "suppress_below", "requirements", "report"}
+    if change := _change(old.model_dump(include=rest), new.model_dump(include=rest)):
+        yield f"The audit differs: {change}."
+
+
+def _change(old: Any, new: Any, path: str = "") -> str | None:
+    """The first difference. Numbers may differ in their last digits, as they do between machines."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        parts: Iterable[tuple[Any, Any, Any]] = ((key, old.get(key), new.get(key)) for key in old | new)
+    elif isinstance(old, list | tuple) and isinstance(new, list | tuple) and len(old) == len(new):
+        parts = zip(range(len(old)), old, new, strict=True)
+    elif old == new or (isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, abs_tol=1e-12)):
+        return None
+    else:
+        return f"{path} was {str(old)[:80]}, and is {str(new)[:80]}"
+    return next(filter(None, (_change(a, b, f"{path}.{key}".lstrip(".")) for key, a, b in parts)), None)

@@ -1,0 +1,102 @@
+"""A compliance catalog's requirements, as a report shows them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fairquality.figures import Listing, Row
+from fairquality.reports import wording as w
+from fairquality.results import SEVERITY, Assessment, Item, Record, Result, name_of
+
+_MOST_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Dossier:
+    audit: Record
+
+    @property
+    def standing(self) -> str:
+        counts = Counter(requirement.status for requirement in self.audit.requirements)
+        return ", ".join(f"{counts[s]} {s}" for s in ("measured", "declared", "missing") if counts[s])
+
+    @property
+    def open(self) -> list[Assessment]:
+        """Those that need evidence that is not there."""
+        return [r for r in self.audit.requirements if any(item.status == "missing" for item in r.evidence)]
+
+    def results(self, requirement: Assessment, item: Item) -> list[Result]:
+        own = (r for r in self.audit.results if r.id == item.name and (requirement.splits or not r.table))
+        return [result for result in own if result.verdict != "not_assessed"] if item.kind == "check" else []
+
+    def told(self, requirement: Assessment, item: Item) -> str:
+        """What one piece of evidence says."""
+        if item.statement:
+            who = " on ".join(map(str, filter(None, [item.statement.by, item.statement.date])))
+            in_place = "" if item.kind == "declaration" else "Not measured. In its place: "
+            wrong = item.note if item.status == "missing" else None
+            return " ".join(filter(None, [in_place + str(item.statement.text), who and f"({who})", wrong]))
+        if item.status == "missing":
+            return item.note or f"Answer it under `declarations`, as {item.name}."
+        if item.kind == "table":
+            table = next(about for name, about in self.audit.tables.items() if name.lower() == item.name.lower())
+            return f"{table.name}, {w.counted(table.rows, 'record')}."
+        results = sorted(self.results(requirement, item), key=lambda result: SEVERITY.index(result.verdict))
+        limit = w.limit_of(results[0].limit)
+        shown = [f"{w.value_of(r, 3)}{f' ({w.scope_of(r)})' * bool(w.scope_of(r))}" for r in results[:4]]
+        more = f"; and {len(results) - 4:,} more" * (len(results) > 4)
+        return "; ".join(shown) + more + (f". Limit: {limit}." if limit else ".")
+
+    def tables(self, requirement: Assessment) -> list[Listing]:
+        results = [result for item in requirement.evidence for result in self.results(requirement, item)]
+        if requirement.show == "groups":
+            return [self._groups(result) for result in results if result.groups]
+        return list(self._columns(results)) if requirement.show else []
+
+    def _groups(self, result: Result) -> Listing:
+        rows = [
+            (name_of(g.key), *["withheld"] * 4)
+            if g.n is None
+            else (
+                name_of(g.key),
+                w.number(g.n),
+                w.number(g.count),
+                w.percent(g.value, 1),
+                "left out" if g.details.get("excluded") else _ratio(g.details.get("ratio"), result),
+            )
+            for g in result.groups[:_MOST_ROWS]
+        ]
+        title = f"{self.audit.measures[result.measure].title}, {w.scope_of(result)}."
+        if all(group.size is not None for group in result.groups):
+            known, used = (sum(getattr(g, size) or 0 for g in result.groups) for size in ("size", "n"))
+            title += f" People of unknown category: {result.rows.used + result.rows.left_out - known:,}."
+            title += f" Of known category, but with no outcome: {known - used:,}." * (known > used)
+        title += f" The first {_MOST_ROWS} groups." * (len(result.groups) > _MOST_ROWS)
+        counted = self.audit.measures[result.measure].wording
+        header = "Category", "People", counted.event.capitalize() if counted and "{" not in counted.event else "Counted"
+        return Listing(
+            title=title, header=(*header, "Rate", "Impact ratio"), items=tuple(Row(cells=row) for row in rows)
+        )
+
+    def _columns(self, results: list[Result]) -> Iterator[Listing]:
+        cells: dict[str, dict[str, str]] = {}
+        for result in (result for result in results if result.column and not (result.by or result.within)):
+            heading = self.audit.measures[result.measure].title + (f" in {result.table}" if result.table else "")
+            cells.setdefault(str(result.column), {})[heading] = w.value_of(result, 3)
+        header = list(dict.fromkeys(heading for row in cells.values() for heading in row))
+        declared = self.audit.catalog.resolved.get("data", {}).get("columns", {})
+        rows = (
+            Row(cells=(name, w.detail(declared.get(name, {})), *(row.get(heading, "") for heading in header)))
+            for name, row in list(cells.items())[:_MOST_ROWS]
+        )
+        yield Listing(title="Columns", header=("Column", "Declared", *header), items=tuple(rows))
+
+
+def _ratio(ratio: float | None, result: Result) -> str:
+    if ratio is None:
+        return "withheld" if result.details.get("withheld") else "undefined"
+    # Rounding must not carry a ratio up to four fifths, or to parity.
+    texts = (f"{ratio:.{places}f}" for places in range(3, 12))
+    return next(
+        (text for text in texts if float(text) not in (0.8, 1) or abs(float(text) - ratio) < 1e-11), repr(ratio)
+    )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 HERE = Path(__file__).parent
 WORK = Path(os.environ.get("FAIRQUALITY_BENCH", HERE / ".work"))
+DATA = Path(os.environ.get("FAIRQUALITY_DATA", HERE.parent.parent / "shared" / "data"))
 Command = Sequence[object]
 
 # A child's peak memory starts at its parent's, so a small process stands between them.

@@ -5,7 +5,7 @@ import sys
 
 import harness
 
-SUITES = ["fairness", "quality", "search", "gate"]
+SUITES = ["fairness", "quality", "search", "gate", "collection", "strategies"]
 
 if __name__ == "__main__":
     harness.WORK.mkdir(exist_ok=True)

@@ -20,7 +20,7 @@ from fairquality.rates.rates import Rates
 from fairquality.register.decorators import measure, rate, report_format, rule, synthesis
 from fairquality.register.entries import Baseline, CatalogFile, Measure, Metadata, Synthesis
 from fairquality.register.hooks import hookimpl
-from fairquality.register.register import Register
+from fairquality.register.register import Register, Shelf
 from fairquality.register.standards import Standard
 from fairquality.reports import wording
 from fairquality.reports.html import html_of
@@ -28,10 +28,11 @@ from fairquality.reports.page import Page, Section
 from fairquality.reports.report import Report
 from fairquality.results import Group, Result, Rows, Verdict, name_of
 from fairquality.scoring import Scorer
-from fairquality.text import fold, inert, printable
+from fairquality.text import FORMULA, fold, inert, printable
 from fairquality.validation import Model, Texts, validate
 
 __all__ = [
+    "FORMULA",
     "Audit",
     "Baseline",
     "CatalogFile",
@@ -72,6 +73,7 @@ __all__ = [
     "Rule",
     "Scorer",
     "Section",
+    "Shelf",
     "Standard",
     "Synthesis",
     "Table",

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 from pytest import approx
 
@@ -140,6 +141,10 @@ EVIDENCE = {"a": 1, "b": 2, "by": "a test", "date": "2024-01-01", "source": "not
 def test_every_built_in_conforms(entry):
     catalog = {"evidence": {entry.name: EVIDENCE}} if entry.meta.source == "declared" else {}
     second = {"test": sample_table()[:200]}
+    if entry.meta.characteristic == "selection bias":
+        table = sample_table().with_columns(label=pl.when(pl.col("score") > 0.3).then("label"), chance=0.7)
+        fq.check_measure(entry, table=table, label="label", sensitive=["group"])
+        return
     fq.check_measure(entry, NEEDS.get(entry.name), catalog=catalog, columns=COLUMNS, as_of="2024-04-01", tables=second)
 
 

@@ -52,6 +52,10 @@ class Records:
     def __len__(self) -> int:
         return len(self.group)
 
+    def named(self, names: Sequence[str]) -> Self:
+        """With the features under another table's spelling of their names."""
+        return replace(self, features=dict(zip(names, self.features.values(), strict=True)))
+
     def take(self, rows: Ints) -> Self:
         features = {name: series.gather(rows) for name, series in self.features.items()}
         return replace(self, features=features, also=[s.gather(rows) for s in self.also], group=self.group[rows])

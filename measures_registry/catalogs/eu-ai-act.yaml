@@ -10,6 +10,8 @@ report:
 
 checks:
   - {id: proxies, measure: proxy_strength}
+  - {id: scrutiny, measure: selection_rate_parity, synthesis: ratio}
+  - {id: observed-bias, measure: observed_rate_bias}
   - {id: labelled, measure: label_completeness, min: 0.95}
   - {id: label-balance, measure: label_distribution_balance}
   - {id: label-consistency, measure: label_consistency}
@@ -66,7 +68,7 @@ requirements:
     text: Biases that could harm health, safety or fundamental rights, above all where outputs feed later inputs.
     splits: true
     checks: [imbalance-ratio, impact-ratio, worst-subgroup, proxies]
-    optional: [label-parity, independence, equalized-odds]
+    optional: [label-parity, independence, equalized-odds, scrutiny, observed-bias]
     declarations:
       feedback-loops: Do the system's outputs influence the data that it will learn from, and how?
   - id: 10(2)(g)

@@ -1,0 +1,171 @@
+"""One real step: from the rows labelled so far and a pool, the rows to label next."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+import fairquality as fq
+from fairquality_collection.learning import Learner
+from fairquality_collection.log import Estimate, Log, Offered, Pick, Round
+from fairquality_collection.strategy import Labelled, Picks, pick, shifted, strategies
+from fairquality_collection.tables import Tables
+
+StrPath = str | os.PathLike[str]
+_PICKS = {"id": pl.String, "score": pl.Float64, "reason": pl.String, "chance": pl.Float64, "group": pl.String}
+
+
+class Options(fq.Model):
+    budget: int = Field(ge=0)
+    exploratory_rate: float = Field(ge=0, le=1)
+    seed: int = Field(ge=0)
+
+
+@dataclass(frozen=True)
+class Collected:
+    picks: pl.DataFrame
+    """id, score, reason, chance and group, the highest score first."""
+    weights: pl.DataFrame
+    """id, chance and weight of each labelled row."""
+    estimates: list[Estimate]
+    strategy: str
+    shifts: dict[str, float]
+    """What the strategy added to each group's log-odds. Add the same when you decide with these scores."""
+
+
+def collect(
+    labelled: Any,
+    pool: Any,
+    *,
+    budget: int,
+    id: str = "id",
+    label: str,
+    score: str | None = None,
+    sensitive: str | Sequence[str] | None = None,
+    strategy: str | None = None,
+    exploratory_rate: float = 0.5,
+    model: Any = "logistic",
+    seed: int = 0,
+    log: StrPath | None = None,
+    output: StrPath | None = None,
+    weights: StrPath | None = None,
+    plugins: Iterable[object] = (),
+    **data: Any,
+) -> Collected:
+    """Pick `budget` rows of the pool, by its `score` column or by a model fitted to the labelled rows.
+
+    The `log` is read if it exists, and gains this round. `output` and `weights` are CSV files to write.
+    The other keywords are keys of a catalog's `data` section.
+    """
+    options = fq.validate(Options, {"budget": budget, "exploratory_rate": exploratory_rate, "seed": seed})
+    by = (sensitive,) if isinstance(sensitive, str) else tuple(sensitive or ())
+    chosen = strategies(fq.Register(plugins))[strategy or ("corrected" if by else "uncertainty")]
+    if chosen.shifts and not by:
+        raise fq.InputError(f"The strategy {chosen.name} needs a sensitive column.")
+    _check_files([labelled, pool], [log, output, weights])
+    history = Log.load(log) if log and Path(log).exists() else Log(sensitive=by)
+    if list(map(fq.fold, history.sensitive)) != list(map(fq.fold, by)):
+        raise fq.InputError(
+            f"The log is by {fq.listed(history.sensitive) or 'no column'}. Keep to that, or start a new log."
+        )
+    tables = Tables(id, {"sensitive": by, **data})
+    known = tables.labelled(labelled, label, score)
+    ids, y, chances = known.also[0].to_list(), known.also[1].cast(float).to_numpy(), history.chances
+    chance = np.array([chances.get(each, np.nan) for each in ids], dtype=float)
+    offered, scores, own_scores = tables.scored(pool, known, score, Learner(model, seed) if not score else None)
+    shifts = chosen.shifts(Labelled(y, known.group, chance, own_scores)) if chosen.shifts and own_scores else {}
+    by_name = {fq.fold(fq.name_of(known.keys[g])): shift for g, shift in shifts.items()}
+    ranked = shifted(
+        scores, offered.group, {g: by_name.get(fq.fold(fq.name_of(key)), 0) for g, key in enumerate(offered.keys)}
+    )
+    earlier = offered.also[0].replace_strict(ids, y, default=np.nan, return_dtype=pl.Float64).to_numpy()
+    free = np.flatnonzero(np.isnan(earlier) & ~offered.also[0].is_in(list(chances)).to_numpy())
+    random = np.random.default_rng([seed, len(history.rounds)])
+    picks = pick(chosen, ranked[free], offered.group[free], options.budget, options.exploratory_rate, random)
+    this = _round(offered, scores, earlier, free, picks, history, chosen.name, seed)
+    estimates = history.estimates(dict(zip(ids, y.tolist(), strict=True)))
+    found = Collected(
+        pl.DataFrame([dict(each) for each in this.picks], _PICKS),
+        pl.DataFrame({"id": known.also[0], "chance": chance, "weight": _weights(known, y, estimates)}).fill_nan(None),
+        estimates,
+        chosen.name,
+        {fq.name_of(known.keys[g]): shift for g, shift in shifts.items()},
+    )
+    # The log comes last, so that rows are never spent on a file that could not be written.
+    for path, frame in ((output, found.picks), (weights, found.weights)):
+        if path:
+            fq.write_whole(
+                Path(path), frame.with_columns(pl.col(pl.String).str.replace(fq.FORMULA, "'${0}")).write_csv()
+            )
+    if log and this.picks:
+        fq.write_whole(
+            Path(log), history.model_copy(update={"rounds": (*history.rounds, this)}).model_dump_json() + "\n"
+        )
+    return found
+
+
+def _names(records: fq.Records) -> list[str]:
+    """By group. The last is for the rows whose group is −1."""
+    return [*(fq.name_of(key) or "all" for key in records.keys), "(missing)"]
+
+
+def _weights(known: fq.Records, y: fq.Floats, estimates: list[Estimate]) -> fq.Floats:
+    """They give each group's labels its estimated true rate. A group with no estimate inside 0 to 1 keeps 1."""
+    rates, names, weights = {fq.fold(e.group): e.rate for e in estimates}, _names(known), np.ones(len(y))
+    for g, name in enumerate(names):
+        own, rate = known.group % len(names) == g, rates.get(fq.fold(name))
+        if rate and rate < 1 and 0 < y[own].sum() < own.sum():
+            weights[own] = np.where(y[own], rate / y[own].mean(), (1 - rate) / (1 - y[own].mean()))
+    return weights
+
+
+def _check_files(tables: list[Any], written: list[StrPath | None]) -> None:
+    paths = [Path(path) for path in written if path]
+    for path in paths:
+        fq.refuse_inputs(path, [Path(table) for table in tables if isinstance(table, str | os.PathLike)])
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise fq.InputError("The log, the picks and the weights each need a file of their own.")
+
+
+def _round(
+    pool: fq.Records,
+    scores: fq.Floats,
+    earlier: fq.Floats,
+    free: fq.Ints,
+    picks: Picks,
+    log: Log,
+    strategy: str,
+    seed: int,
+) -> Round:
+    spelled = {fq.fold(name): name for each in log.rounds for name in each.offered}
+    names = [spelled.get(fq.fold(name), name) for name in _names(pool)]
+    group, has_label = pool.group % len(names), ~np.isnan(earlier)
+    parts = free, free[picks.chances == 0], has_label, earlier == 1
+    counts = np.array([np.bincount(group[rows], minlength=len(names)) for rows in parts]).T.tolist()
+    chosen = (
+        Pick(
+            id=pool.also[0][int(row)],
+            score=scores[row],
+            reason="alert" if is_alert else "exploration",
+            chance=chance,
+            group=names[group[row]],
+        )
+        for row, is_alert, chance in zip(free[picks.rows], picks.is_alert, picks.chances[picks.rows], strict=True)
+    )
+    return Round(
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        strategy=strategy,
+        seed=seed,
+        offered={
+            name: Offered(rows=rows + labelled, unreachable=unreachable, labelled=labelled, positive=positive)
+            for name, (rows, unreachable, labelled, positive) in zip(names, counts, strict=True)
+            if rows + labelled
+        },
+        picks=tuple(sorted(chosen, key=lambda each: (-each.score, each.id))),
+    )

@@ -8,10 +8,10 @@ demo: $(VENV)/.run
 	$(BIN)/fairquality demo
 
 test: $(VENV)/.test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
 lint: $(VENV)/.test
-	$(BIN)/pip install -q -e '.[lint]'
+	$(BIN)/pip install -q -e '.[lint,postgres,spark]'
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -15,7 +15,7 @@ TABLES = {
 
 def run() -> None:
     for name, data in TABLES.items():
-        grid = {"alert_rate": [0.01, 0.05, 0.1], "strategy": ["uncertainty", "corrected"], "repeats": 20, "seed": 5}
+        grid = {"alert_rate": [0.01, 0.05, 0.1], "strategy": ["uncertainty", "corrected"], "repeats": 20, "seed": 11}
         for rows in summary(simulate(DATA / name, **data, **grid).table).partition_by("alert_rate"):
             theirs, ours = rows.rows(named=True)
             cells = (f"{ours[k]:.3f} / {theirs[k]:.3f}" for k in ("gap", "worst_fnr", "caught_late", "worst_fpr"))

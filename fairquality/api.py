@@ -110,7 +110,7 @@ def audit(
     progress: "Progress" = lambda done, total: None,
     **data: Any,
 ) -> Audit:
-    """Audit a file, or a pandas, Polars or Arrow frame.
+    """Audit a file, a postgresql:// URL, or a pandas, Polars, Arrow or Spark frame.
 
     `catalog` is a built-in name, a file, a mapping, or a list of these. The other keywords are the keys of a
     catalog's `data` section, and override it. `tables` are second tables, by name. `failures` is a file for the
@@ -124,9 +124,8 @@ def audit(
     sources = [catalog] if isinstance(catalog, str | os.PathLike | Mapping) else list(catalog or ["default"])
     resolved = resolve(sources, _options(data, sensitive), {entry.name: entry.path for entry in register.catalogs})
     tables = dict(tables or {})
-    inputs = [
-        Path(p).absolute() for p in [table, *tables.values(), *resolved.files] if isinstance(p, str | os.PathLike)
-    ]
+    named = (p for p in [table, *tables.values(), *resolved.files] if isinstance(p, str | os.PathLike))
+    inputs = [Path(p).absolute() for p in named if "://" not in str(p)]
     if failures:
         check_ending(Path(failures))
         refuse_inputs(Path(failures), inputs)

@@ -14,7 +14,7 @@ from fairquality.errors import InputError, unknown
 from fairquality.files import refuse_inputs
 from fairquality.text import printable
 
-Data = Annotated[str, Argument(metavar="DATA", help="A file, a folder of Parquet files, or - for standard input.")]
+Data = Annotated[str, Argument(metavar="DATA", help="A file, a Parquet folder, a postgresql:// URL, or -.")]
 Outputs = Annotated[
     list[Path] | None, Option("-o", "--output", metavar="FILE", help="A report; its ending picks the format.")
 ]
@@ -27,6 +27,7 @@ Outcome = Annotated[
     str | None, Option(metavar="OUTCOME", help="A column of 0/1, true/false or yes/no, or a SQL condition.")
 ]
 Ignored = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column that no model may use.")]
+_KEYS = {"relation": "table"}
 PAGE_ENDINGS = ("html", "json", "md", "pdf")
 
 
@@ -63,6 +64,8 @@ def _read_options(
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1252.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     day_first: Annotated[bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
+    relation: Annotated[str | None, Option("--from", metavar="SCHEMA.TABLE", help="The table in a database.")] = None,
+    engine: Annotated[str | None, Option(metavar="polars|spark", help="What runs the queries on a file.")] = None,
 ) -> None:
     """The keys of a catalog's `read` section."""
 
@@ -73,7 +76,7 @@ def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def wrapper(**given: Any) -> None:
-        read = {name: value for name in options if (value := given.pop(name)) is not None}
+        read = {_KEYS.get(name, name): value for name in options if (value := given.pop(name)) is not None}
         command(**given, read=read | ({"names": read["names"].split(",")} if "names" in read else {}))
 
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "read"]

@@ -10,7 +10,7 @@ from fairquality.errors import InputError
 
 
 def refuse_inputs(path: Path, inputs: Iterable[Path]) -> None:
-    for other in filter(Path.exists, inputs):
+    for other in filter(os.path.exists, inputs):  # unlike Path.exists, it does not raise on a long URL
         if (path.exists() and path.samefile(other)) or other.resolve() in path.resolve().parents:
             raise InputError(f"Will not write {path}: that would change an input. Choose another place.")
 

@@ -32,6 +32,8 @@ class Read(Model):
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     sheet: str | None = None
     day_first: bool | None = Field(None, description="Whether 01/02/2024 is the first of February.")
+    table: str | None = Field(None, description="In a database: schema.table.")
+    engine: Annotated[Literal["polars", "spark"], Lowered] | None = None
     footer_rows: int | None = Field(None, ge=0, description="Filled rows at the end that are not records.")
 
     @field_validator("separator", mode="before")

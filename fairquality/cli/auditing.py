@@ -132,11 +132,7 @@ def init(
         text = draft(data, read, schema, catalog or [])
     if output:
         write_whole(output, text)
-    typer.echo(
-        printable(f"Wrote {output}. Review it, then: fairquality audit {data or 'DATA'} -c {output}")
-        if output
-        else text
-    )
+    typer.echo(printable(f"Wrote {output}. Review it, then: fairquality audit DATA -c {output}") if output else text)
 
 
 def report(

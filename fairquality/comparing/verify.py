@@ -50,7 +50,7 @@ def _differences(old: Record, new: Record) -> Iterator[str]:
     for what, (before, after) in pairs.items():
         if before.fingerprint != after.fingerprint:
             yield f"{what} differs: its hash was {before.fingerprint}, and is {after.fingerprint}."
-        elif change := _change(before.model_dump(exclude=_VARYING), after.model_dump(exclude=_VARYING)):
+        elif change := first_difference(before.model_dump(exclude=_VARYING), after.model_dump(exclude=_VARYING)):
             yield f"{what} is described otherwise: {change}."
     stored, fresh = ({result.identity: result for result in record.results} for record in (old, new))
     if len(old.results) - len(stored) != len(new.results) - len(fresh):
@@ -58,14 +58,14 @@ def _differences(old: Record, new: Record) -> Iterator[str]:
     for identity, result in (stored | fresh).items():
         if identity not in stored or identity not in fresh:
             yield f"The result {w.title_of(result)} is {'new' if identity in fresh else 'gone'}."
-        elif change := _change(stored[identity].model_dump(), result.model_dump()):
+        elif change := first_difference(stored[identity].model_dump(), result.model_dump()):
             yield f"The result {w.title_of(result)} differs: {change}."
     rest = {"verdict", "title", "suppress_below", "requirements", "report"}
-    if change := _change(old.model_dump(include=rest), new.model_dump(include=rest)):
+    if change := first_difference(old.model_dump(include=rest), new.model_dump(include=rest)):
         yield f"The audit differs: {change}."
 
 
-def _change(old: Any, new: Any, path: str = "") -> str | None:
+def first_difference(old: Any, new: Any, path: str = "") -> str | None:
     """The first difference. Numbers may differ in their last digits, as they do between machines."""
     if isinstance(old, dict) and isinstance(new, dict):
         parts: Iterable[tuple[Any, Any, Any]] = ((key, old.get(key), new.get(key)) for key in old | new)
@@ -75,4 +75,4 @@ def _change(old: Any, new: Any, path: str = "") -> str | None:
         return None
     else:
         return f"{path} was {str(old)[:80]}, and is {str(new)[:80]}"
-    return next(filter(None, (_change(a, b, f"{path}.{key}".lstrip(".")) for key, a, b in parts)), None)
+    return next(filter(None, (first_difference(a, b, f"{path}.{key}".lstrip(".")) for key, a, b in parts)), None)

@@ -11,6 +11,7 @@ from fairquality.catalog.model import Catalog, Data
 from fairquality.catalog.resolve import resolve
 from fairquality.drafting import frictionless
 from fairquality.drafting.profile import Profile, named_like, profile
+from fairquality.engines.opening import Engines
 from fairquality.errors import located
 from fairquality.needs.table import Table
 from fairquality.query import plan
@@ -18,7 +19,6 @@ from fairquality.query.dataset import Dataset
 from fairquality.query.parsing import literal, quoted
 from fairquality.register.register import Register
 from fairquality.running import survey
-from fairquality.running.tables import open_engine
 from fairquality.text import FALSE, TRUE, fold, printable
 from fairquality.validation import validate
 
@@ -71,7 +71,8 @@ def _questions(catalog: Catalog) -> Iterator[str]:
 def _about_table(source: Any, read: Mapping[str, Any], schema: Path | None, *, titled: bool) -> list[str]:
     data = validate(Data, {"read": read})
     stated, lost = frictionless.declarations(schema) if schema else ({}, [])
-    with open_engine(source, data) as engine:
+    with Engines() as engines:
+        engine = engines.open(source, data.read)
         table = Table(Dataset(engine, data, {}), Catalog(), Register())
         rows, _ = plan.run(survey.size(table.dataset))
         profiles = plan.run(plan.together(map(profile, table.columns)))

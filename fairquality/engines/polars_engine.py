@@ -8,6 +8,7 @@ import polars as pl
 
 from fairquality import limits
 from fairquality.engines.polars_cells import cell
+from fairquality.errors import Lacks
 from fairquality.query.merging import roll_up
 from fairquality.query.model import Answer, Engine, Lookup, Query, Storage, Sum, TooManyGroups
 from fairquality.reading.source import Source
@@ -110,7 +111,8 @@ def _identity(parts: Sequence[str]) -> pl.Expr:
 
 def _matched(lookup: Lookup, name: str) -> pl.LazyFrame:
     """The other table's keys, once each, with the value looked up."""
-    assert isinstance(lookup.other, PolarsEngine)
+    if not isinstance(lookup.other, PolarsEngine):
+        raise Lacks("a second table on the same engine, since rows are matched where they live")
     frame = lookup.other._view([*lookup.their_keys, lookup.value or ""], None)
     keyed = frame.with_columns(key=_identity(lookup.their_keys))
     if lookup.value is None:

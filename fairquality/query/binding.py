@@ -159,6 +159,8 @@ class Binder:
                 return self._rounded(node)
             case exp.Substring():
                 spans = {key: _whole(node.args[key]) for key in ("start", "length") if node.args.get(key)}
+                if spans.get("start") and not int(spans["start"].name):
+                    raise InputError("SUBSTRING counts from 1.")
                 return exp.Substring(this=self.bind(node.this, "text"), **spans)
             case exp.Coalesce():
                 self.tests_null = True

@@ -39,9 +39,11 @@ def answer_together(engine: Engine, batch: Sequence[Query]) -> list[Answer]:
 def _finest(engine: Engine, shapes: list[Query]) -> dict[Query, Query]:
     """For each grouping, the one that it is rolled up from. Groupings are crossed while the cells stay few."""
     keys = list(dict.fromkeys(key for shape in shapes for key in shape.keys))
-    if len(shapes) < 2:
+    if len(shapes) < 2 or not keys:
         return {}
-    probe = pl.DataFrame(dict(zip(map(str, range(len(keys))), engine.rows(keys, None, _PROBE_ROWS), strict=True)))
+    probe = pl.DataFrame(
+        dict(zip(map(str, range(len(keys))), engine.variety(keys, _PROBE_ROWS, 2 * _FEW_CELLS), strict=True))
+    )
     column_of = dict(zip(keys, probe.columns, strict=True))
 
     def few(crossed: set[str]) -> bool:

@@ -130,6 +130,10 @@ class Engine(ABC):
     def rows(self, values: Sequence[str], where: str | None, most: int | None) -> Answer:
         """The first rows, or all."""
 
+    def variety(self, values: Sequence[str], rows: int, most: int) -> Answer:
+        """What the first `rows` hold. An engine for which rows are dear may give only `most` distinct ones."""
+        return self.rows(values, None, rows)
+
     @abstractmethod
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
         """Up to `most` of the `of` rows, the same ones each time."""

@@ -34,7 +34,9 @@ def opened(table: Any, read: Read) -> Iterator[Source]:
         yield from_frame(table)
         return
     if "://" in os.fspath(table):
-        raise InputError("Give a file or a folder on this machine, not a URL.")
+        raise InputError("Give a file, a folder or a postgresql:// URL. Other URLs need --engine spark.")
+    if re.search(r"(?i)\b(password|host|dbname)\s*=.*\s\w+=|\bpassword\s*=", os.fspath(table)):
+        raise InputError("Give a database as a postgresql:// URL.")  # and do not repeat the password as a file's name
     path, abandoned = Path(table).expanduser(), Event()
     name = "standard input" if table == "-" else path.name
     with TemporaryDirectory(prefix="fairquality-") as folder, ThreadPoolExecutor(1) as background:

@@ -1,6 +1,6 @@
 """What the audit says of the table itself, whatever its checks are. It also stops an audit that would mislead."""
 
-from fairquality.errors import InputError, listed, located
+from fairquality.errors import InputError, Lacks, listed, located
 from fairquality.needs.grouping import FEW, looks_like_identifier
 from fairquality.needs.table import Table
 from fairquality.query.binding import Mention
@@ -26,6 +26,8 @@ async def size(dataset: Dataset) -> tuple[int, int]:
         answer = await dataset.query([], [Sum(), dataset.people(), *map(Sum, faults.values())])
     except InputError:
         raise
+    except Lacks as lack:
+        raise InputError(f"The catalog needs {lack}.") from None
     except Exception as error:
         raise InputError(f"Cannot read {dataset.engine.name} ({type(error).__name__}).") from None
     records, people, *wrong = (round(series.item() or 0) for series in answer)

@@ -1,26 +1,18 @@
 """Opens the audited table and its second tables, each under its own declarations."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from fairquality.catalog.model import Data, Second
 from fairquality.catalog.resolve import Resolved
-from fairquality.engines.polars_engine import PolarsEngine
+from fairquality.engines.opening import Engines
 from fairquality.errors import InputError, located
 from fairquality.needs.table import Table
 from fairquality.query.dataset import Dataset
-from fairquality.query.model import Engine
-from fairquality.reading.opening import opened
 from fairquality.register.register import Register
 
 SPLITS = ("train", "training", "validation", "valid", "test")
-
-
-@contextmanager
-def open_engine(source: Any, data: Data) -> Iterator[Engine]:
-    with opened(source, data.read) as table:
-        yield PolarsEngine(table)
 
 
 @contextmanager
@@ -28,17 +20,13 @@ def open_tables(main: Any, second: Mapping[str, Any], resolved: Resolved, regist
     catalog = resolved.catalog
     if "self" in second:
         raise InputError("The name 'self' stands for the audited table. Choose another for the second table.")
-    with ExitStack() as stack:
-
-        def engine(source: Any, data: Data) -> Engine:
-            return stack.enter_context(open_engine(source, data))
-
-        first = engine(main, catalog.data)
+    with Engines() as engines:
+        first = engines.open(main, catalog.data.read)
         others: dict[str, Table] = {}
         for name, source in second.items():
             with located(f"Table '{name}'"):
                 data = _data_of(name, catalog.data)
-                others[name] = Table(Dataset(engine(source, data), data, {}), catalog, register, others)
+                others[name] = Table(Dataset(engines.open(source, data.read), data, {}), catalog, register, others)
         views = {name: table.dataset.view for name, table in others.items()}
         for view in views.values():
             view.others |= views
@@ -54,4 +42,6 @@ def _data_of(name: str, data: Data) -> Data:
     """A split is read and declared like the audited table. Any other shares only its missing codes."""
     own = data.tables.get(name, Second())
     inherited = data if is_split(name, data) else Data(missing=data.missing)
+    # The audited table's name in a database is not a split's.
+    inherited = inherited.model_copy(update={"read": inherited.read.model_copy(update={"table": None})})
     return inherited.model_copy(update={key: getattr(own, key) for key in own.model_fields_set - {"split"}})

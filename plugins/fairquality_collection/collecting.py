@@ -14,7 +14,7 @@ from pydantic import Field
 import fairquality as fq
 from fairquality_collection.learning import Learner
 from fairquality_collection.log import Estimate, Log, Offered, Pick, Round
-from fairquality_collection.strategy import Labelled, Picks, pick, shifted, strategies
+from fairquality_collection.strategy import Labelled, Picks, pick, strategies
 from fairquality_collection.tables import Tables
 
 StrPath = str | os.PathLike[str]
@@ -81,13 +81,11 @@ def collect(
     offered, scores, own_scores = tables.scored(pool, known, score, Learner(model, seed) if not score else None)
     shifts = chosen.shifts(Labelled(y, known.group, chance, own_scores)) if chosen.shifts and own_scores else {}
     by_name = {fq.fold(fq.name_of(known.keys[g])): shift for g, shift in shifts.items()}
-    ranked = shifted(
-        scores, offered.group, {g: by_name.get(fq.fold(fq.name_of(key)), 0) for g, key in enumerate(offered.keys)}
-    )
+    in_pool = {g: by_name[name] for g, key in enumerate(offered.keys) if (name := fq.fold(fq.name_of(key))) in by_name}
     earlier = offered.also[0].replace_strict(ids, y, default=np.nan, return_dtype=pl.Float64).to_numpy()
     free = np.flatnonzero(np.isnan(earlier) & ~offered.also[0].is_in(list(chances)).to_numpy())
     random = np.random.default_rng([seed, len(history.rounds)])
-    picks = pick(chosen, ranked[free], offered.group[free], options.budget, options.exploratory_rate, random)
+    picks = pick(chosen, scores[free], offered.group[free], in_pool, options.budget, options.exploratory_rate, random)
     this = _round(offered, scores, earlier, free, picks, history, chosen.name, seed)
     estimates = history.estimates(dict(zip(ids, y.tolist(), strict=True)))
     found = Collected(

@@ -198,14 +198,18 @@ def _days(
         learner.fit(x, label)
         shifts = run.strategy.shifts(Labelled(label, group, chance, learner.own_scores)) if run.strategy.shifts else {}
         truth, its = people.label[today].astype(int), people.group[today]
-        scores = shifted(learner.scores(people.x[today]), its, shifts)
+        scores = learner.scores(people.x[today])
         picks = pick(
-            run.strategy, scores, its, max(1, round(run.alert_rate * len(today))), run.exploratory_rate, random
+            run.strategy, scores, its, shifts, max(1, round(run.alert_rate * len(today))), run.exploratory_rate, random
         )
         x, group = np.r_[x, people.x[today[picks.rows]]], np.r_[group, its[picks.rows]]
         label, chance = np.r_[label, observed(today)[picks.rows]], np.r_[chance, picks.chances[picks.rows]]
         each = len(people.names)
-        tn, fp, fn, tp = np.bincount(4 * its + 2 * truth + (scores >= 0.5), minlength=4 * each).reshape(-1, 4).T
+        tn, fp, fn, tp = (
+            np.bincount(4 * its + 2 * truth + (shifted(scores, its, shifts) >= 0.5), minlength=4 * each)
+            .reshape(-1, 4)
+            .T
+        )
         everyone = tn + fp + fn + tp
         with np.errstate(invalid="ignore"):  # 0 / 0 stays undefined
             figures = {

@@ -18,6 +18,9 @@ class Pool:
     """The unlabelled rows, in a seeded random order, so that a tie favours nobody."""
 
     scores: fq.Floats
+    """With the strategy's shifts."""
+    unshifted: fq.Floats
+    """The model's own, which say where it is unsure."""
     group: fq.Ints
     """−1 where it is not known."""
     budget: int
@@ -84,13 +87,20 @@ def pick(
     strategy: Strategy,
     scores: fq.Floats,
     group: fq.Ints,
+    shifts: Mapping[int, float],
     budget: int,
     exploratory_rate: float,
     random: np.random.Generator,
 ) -> Picks:
     """Exactly `budget` different rows, each with the chance that the strategy gives it (systematic sampling)."""
     order, start, budget = random.permutation(len(scores)), random.random(), min(budget, len(scores))
-    pool = Pool(scores[order], group[order], budget, int(budget * exploratory_rate + 0.5) * strategy.explores)
+    pool = Pool(
+        shifted(scores, group, shifts)[order],
+        scores[order],
+        group[order],
+        budget,
+        int(budget * exploratory_rate + 0.5) * strategy.explores,
+    )
     chances = np.asarray(strategy.chances(pool), dtype=float)
     if chances.shape != order.shape or not (
         ((chances >= 0) & (chances <= 1)).all() and np.isclose(chances.sum(), budget)

@@ -1,0 +1,189 @@
+"""Inside PostgreSQL, in one read-only snapshot."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import polars as pl
+from sqlglot import exp
+
+from fairquality.engines.dialect import Dialect
+from fairquality.engines.patterns import for_postgres
+from fairquality.engines.sql_cells import PLAIN_NUMBER, Stored, Type
+from fairquality.engines.sql_engine import SqlEngine
+from fairquality.errors import InputError, Unreadable, unknown
+from fairquality.query.model import Answer
+from fairquality.query.parsing import quoted
+
+_TYPES: dict[str, tuple[Type, str]] = {
+    **dict.fromkeys(["int2", "int4", "int8"], ("integer", "CAST({} AS bigint)")),
+    "float4": ("float", "CAST(CAST({} AS text) AS float8)"),  # so that 0.7 stays 0.7
+    "float8": ("float", "{}"),
+    "numeric": ("decimal", "{}"),
+    "bool": ("boolean", "{}"),
+    "date": ("date", "{}"),
+    "timestamp": ("timestamp", "{}"),
+    "timestamptz": ("timestamp", "({} AT TIME ZONE 'UTC')"),
+}
+_TEXT: tuple[Type, str] = "text", '(CAST({} AS text) COLLATE "C")'
+_DTYPES: dict[str, Any] = {"bool": pl.Boolean, "float8": pl.Float64, "numeric": pl.Float64, "text": pl.String}
+_SETTINGS = "standard_conforming_strings = on", "datestyle = ISO", "extra_float_digits = 1", "jit = off"
+_REFUSALS = {
+    "password": "the user or the password was not accepted",
+    "does not exist": "the database or the user does not exist",
+    "refused": "the connection was refused",
+    "timeout": "the connection timed out",
+    "host": "the host is unknown, or does not admit this user",
+}
+
+
+class PostgresDialect(Dialect):
+    name, double, string = "postgres", "float8", "text"
+
+    def literal(self, text: str) -> str:
+        return "'" + text.replace("'", "''").replace("\0", "\ufffd") + "'"
+
+    def _unicode(self, x: str) -> str:
+        return f'({x}) COLLATE "und-x-icu"'
+
+    def matches(self, x: str, pattern: str) -> str:
+        return f"({self._unicode(x)} ~ {self.literal(for_postgres(pattern))})"
+
+    def replace(self, x: str, pattern: str, by: str) -> str:
+        return f"REGEXP_REPLACE({x}, {self.literal(for_postgres(pattern))}, {self.literal(by)}, 'g')"
+
+    def group(self, x: str, pattern: str, count: int, body: Callable[[list[str]], str]) -> str:
+        match = f"REGEXP_MATCH({x}, {self.literal(for_postgres(pattern))})"
+        return self.let(match, lambda found: body([f"{found}[{index + 1}]" for index in range(count)]))
+
+    def let(self, x: str, body: Callable[[str], str]) -> str:
+        return f"(SELECT {body('once')} FROM (SELECT {x} AS once OFFSET 0) AS let)"
+
+    def normalised(self, x: str) -> str:
+        return f"CASE WHEN OCTET_LENGTH({x}) = LENGTH({x}) THEN {x} ELSE NORMALIZE({x}, NFKC) END"
+
+    def cased(self, function: str, x: str) -> str:
+        return f'({function}({self._unicode(x)}) COLLATE "C")'
+
+    def parsed(self, x: str) -> str:
+        in_range = f"ABS(CAST({x} AS numeric)) BETWEEN 1e-307 AND 1.79e308 OR CAST({x} AS numeric) = 0"
+        return (
+            f"CASE WHEN {x} ~ '^-?[0-9]{{1,20}}(?:[.][0-9]{{1,20}})?$' THEN CAST({x} AS float8) "
+            f"WHEN LENGTH({x}) < 1000 AND {x} ~ '{PLAIN_NUMBER}' "
+            f"THEN CASE WHEN {in_range} THEN CAST({x} AS float8) END END"
+        )
+
+    def float_text(self, x: str) -> str:
+        return f"REPLACE(CAST(CAST(CAST({x} AS text) AS numeric) AS text), 'Infinity', 'inf')"
+
+    def timestamp_text(self, x: str) -> str:
+        return f"TO_CHAR({x}, 'YYYY-MM-DD HH24:MI:SS.US')"
+
+    def seconds(self, x: str) -> str:
+        return f"CASE WHEN ISFINITE({x}) THEN CAST(FLOOR(EXTRACT(EPOCH FROM {x}) * 1000) AS float8) / 1000 END"
+
+    def same(self, ours: list[str], theirs: list[str]) -> str:
+        # IS NOT DISTINCT FROM cannot be hashed.
+        return " = ".join(f'(CAST(ROW({", ".join(side)}) AS text) COLLATE "C")' for side in (ours, theirs))
+
+    def own(self, node: exp.Expr, sql: Callable[[exp.Expr], str]) -> str | None:
+        if isinstance(node, exp.Mod):
+            sides = (f"CAST(CAST({sql(side)} AS text) AS numeric)" for side in (node.this, node.expression))
+            return f"CAST(MOD({', '.join(sides)}) AS float8)"
+        if isinstance(node, exp.Anonymous):
+            value, share = map(sql, node.expressions)
+            return f"PERCENTILE_CONT({share}) WITHIN GROUP (ORDER BY {value})"
+        return None
+
+
+@contextmanager
+def connected(url: str) -> Iterator[Any]:
+    """No message holds the driver's own words, since they may quote the URL."""
+    try:
+        import psycopg
+    except ImportError:
+        raise InputError("PostgreSQL needs psycopg. In a clone: pip install '.[postgres]'") from None
+    try:
+        settings: dict[str, Any] = {"connect_timeout": 10, **psycopg.conninfo.conninfo_to_dict(url)}
+        connection = psycopg.connect(**settings, client_encoding="utf8", prepare_threshold=None)
+    except (psycopg.Error, ValueError) as error:
+        why = next(
+            (why for word, why in _REFUSALS.items() if word in str(error).lower()), "check the URL and the server"
+        )
+        raise Unreadable(f"Cannot connect to PostgreSQL: {why}.") from None
+    try:
+        connection.isolation_level, connection.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
+        _fetch(connection, "; ".join(f"SET LOCAL {setting}" for setting in _SETTINGS), keep=True)
+        icu = "SELECT 1 FROM pg_collation WHERE collname = 'und-x-icu' AND getdatabaseencoding() = 'UTF8'"
+        if not _fetch(connection, icu).fetchall():
+            raise InputError("The database should have the encoding UTF8, on a server built with ICU.")
+        yield connection
+    finally:
+        connection.close()
+
+
+def _fetch(connection: Any, sql: str, params: Any = None, *, first: str | None = None, keep: bool = False) -> Any:
+    """Behind a savepoint, so that one query's failure leaves the snapshot to the others."""
+    import psycopg
+
+    try:
+        if keep:
+            return connection.execute(sql)
+        with connection.transaction(force_rollback=True):
+            if first:
+                connection.execute(first)
+            return connection.execute(sql, params)
+    except psycopg.Error as error:
+        if connection.closed or connection.broken:
+            raise Unreadable("The connection to PostgreSQL was lost.") from None
+        if isinstance(error, psycopg.errors.InsufficientPrivilege | psycopg.errors.QueryCanceled):
+            raise Unreadable(f"PostgreSQL stopped the audit ({type(error).__name__}).") from None
+        raise
+
+
+class PostgresEngine(SqlEngine):
+    dialect = PostgresDialect()
+    row_hash = "HASH_RECORD_EXTENDED(ROW({}), 0)"
+
+    def __init__(self, connection: Any, table: str | None) -> None:
+        if not table:
+            raise InputError("Name the table in the database, with --from schema.table or `read: {table: ...}`.")
+        relation, columns = _found(connection, table), []
+        for column in _fetch(connection, f"SELECT * FROM {relation} LIMIT 0").description:
+            kind, form = _TYPES.get(_type_name(connection, column), _TEXT)
+            columns.append((column.name, Stored(form.format(f"t.{quoted(column.name)}"), kind)))
+        super().__init__(relation, connection, relation, columns, {"format": "PostgreSQL"})
+
+    def run(self, sql: str, first: str | None = None) -> Answer:
+        cursor = _fetch(self.session, sql, first=first)
+        columns = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(cursor.description)
+        names = [_type_name(self.session, column) for column in cursor.description]
+        return [
+            pl.Series(values, dtype=pl.Int64 if name.startswith("int") else _DTYPES.get(name), strict=False)
+            for values, name in zip(columns, names, strict=True)
+        ]
+
+    def shuffled(self, sql: str, most: int) -> Answer:
+        in_order = "SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL synchronize_seqscans = off"
+        return self.run(f"{sql} ORDER BY RANDOM() LIMIT {most}", first=f"{in_order}; SELECT SETSEED(0)")
+
+
+def _type_name(connection: Any, column: Any) -> str:
+    known = connection.adapters.types.get(column.type_code)
+    return str(known.name) if known and known.oid == column.type_code else "text"
+
+
+def _found(connection: Any, table: str) -> str:
+    """The table's name as SQL. The user's text is only ever compared with the catalog's names."""
+    sql = (
+        "SELECT nspname, relname, pg_table_is_visible(c.oid), quote_ident(nspname) || '.' || quote_ident(relname) "
+        "FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind IN ('r', 'v', 'm', 'p', 'f') "
+        "AND nspname NOT IN ('pg_catalog', 'information_schema')"
+    )
+    names: dict[str, str] = {}
+    for schema, name, visible, relation in _fetch(connection, sql).fetchall():
+        spellings = [f"{schema}.{name}", f"{quoted(schema)}.{quoted(name)}", relation, *[name, quoted(name)] * visible]
+        names |= dict.fromkeys(spellings, relation)
+    if found := names.get(table) or names.get(table.lower()):
+        return str(found)
+    raise Unreadable(str(unknown("table", table, set(names.values()))))

@@ -1,0 +1,175 @@
+"""Cells as SQL. They mean what those of `polars_cells` mean, and the conformance suite holds them to it."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from fairquality.engines.dialect import Dialect
+from fairquality.query import spelling
+from fairquality.query.model import Cell, Storage
+from fairquality.text import FALSE, TRUE, fold, is_number
+
+Type = Literal["text", "decimal", "integer", "float", "boolean", "date", "timestamp"]
+PLAIN_NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?$"
+_MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A column, as SQL. A timestamp is in UTC, and has no zone."""
+
+    sql: str
+    type: Type
+
+    @property
+    def storage(self) -> Storage:
+        # A decimal keeps its trailing zeros, as text does.
+        return "text" if self.type == "decimal" else "date" if self.type == "timestamp" else self.type
+
+
+@dataclass(frozen=True)
+class Cells:
+    d: Dialect
+    wanted: Cell
+    stored: Stored
+
+    @property
+    def sql(self) -> str:
+        facet, raw = self.wanted.facet, self.stored.sql
+        if facet == "filled":
+            return self._filled
+        seen = {"value": raw, "integer": raw}.get(facet) or getattr(self, f"_{facet}")
+        return f"CASE WHEN {self._filled} THEN {seen} END"
+
+    @property
+    def _filled(self) -> str:
+        d, raw, codes = self.d, self.stored.sql, [fold(code) for code in self.wanted.missing]
+        tests = [f"{raw} IS NOT NULL"]
+        if self.stored.type == "float":
+            tests.append(f"{raw} <> CAST('NaN' AS {d.double})")
+        elif self.stored.type == "decimal":
+            tests.append(f"{self._text} <> 'NaN'")
+        elif self.stored.type == "text":  # most cells start with a visible ASCII character, and trimming is slow
+            plain, trimmed = (f"NOT {d.among(x, ['', 'NaN', 'nan'])}" for x in (raw, d.trimmed(raw)))
+            tests.append(f"CASE WHEN {raw} >= '!' AND {raw} < '~' THEN {plain} ELSE {trimmed} END")
+        if self.stored.type in ("integer", "float"):
+            numbers = [f"CAST('{float(code)!r}' AS {d.double})" for code in codes if is_number(code)]
+            tests += [f"CAST({raw} AS {d.double}) NOT IN ({', '.join(numbers)})"] * bool(numbers)
+        elif codes:
+            tests.append(f"NOT {d.among(self._key, codes)}")
+        return f"({' AND '.join(tests)})"
+
+    @property
+    def _text(self) -> str:
+        d, raw = self.d, self.stored.sql
+        match self.stored.type:
+            case "text":
+                return raw
+            case "float":
+                return d.float_text(raw)
+            case "timestamp":
+                return d.replace(d.timestamp_text(raw), r"( 00:00:00)?\.0+$", "")
+        return f"CAST({raw} AS {d.string})"
+
+    @property
+    def _key(self) -> str:
+        """The same as `text.fold`."""
+        d = self.d
+        tidy = d.cased("LOWER", d.trimmed(d.normalised(self._text)))
+        return d.replace(tidy, r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|(\.[0-9]*[1-9])0+)$", r"\1\2")
+
+    @property
+    def _number(self) -> str:
+        d, raw, mark = self.d, self.stored.sql, self.wanted.decimal
+        match self.stored.type:
+            case "boolean":
+                return f"CAST(CAST({raw} AS INT) AS {d.double})"
+            case "integer" | "decimal":
+                return f"CAST({raw} AS {d.double})"
+            case "float":
+                return f"CASE WHEN ABS({raw}) < CAST('Infinity' AS {d.double}) THEN {raw} END"
+
+        def plain(x: str) -> str:
+            return f"CASE WHEN POSITION('.' IN {x}) = 0 THEN {dotted(x)} END" if mark == "," else d.parsed(x)
+
+        def dotted(x: str) -> str:
+            return d.parsed(f"REPLACE({x}, ',', '.')")
+
+        def untidy(x: str) -> str:
+            digits = d.replace(x, f"[^-0-9{mark or '.'}]", "")
+            readings = [
+                plain(x),
+                f"CASE WHEN {d.matches(x, f'^{spelling.GROUPED[mark or chr(46)]}$')} THEN {plain(digits)} END",
+            ]
+            readings += [f"CASE WHEN {d.matches(x, f'^{spelling.COMMA_DECIMAL}$')} THEN {dotted(x)} END"] * (not mark)
+            return f"COALESCE({', '.join(readings)})"
+
+        rest = f"REPLACE({d.trimmed(self._text)}, {d.literal('−')}, '-')"
+        return f"COALESCE({plain(self._text)}, {d.let(rest, untidy)})"
+
+    @property
+    def _truth(self) -> str:
+        d, raw = self.d, self.stored.sql
+        if self.stored.type == "boolean":
+            return raw
+        if self.stored.type in ("integer", "float"):
+            return f"CASE WHEN {raw} IN (0, 1) THEN {raw} = 1 END"
+        pairs = [*((text, "TRUE") for text in (*TRUE, "1,0")), *((text, "FALSE") for text in (*FALSE, "0,0"))]
+        return f"CASE {self._key} {' '.join(f'WHEN {d.literal(text)} THEN {truth}' for text, truth in pairs)} END"
+
+    @property
+    def _date(self) -> str:
+        d, formats = self.d, self.wanted.formats
+        if formats == (spelling.SERIAL,):
+            return f"CAST(FLOOR(({self._number} - {spelling.SERIAL_OF_1970}) * 86400 + 0.5) AS {d.double})"
+        if self.stored.storage == "date":
+            return d.seconds(self.stored.sql)
+        return f"COALESCE({', '.join(_moment(d, d.trimmed(self._text), form) for form in formats)})"
+
+
+def _moment(d: Dialect, text: str, form: str) -> str:
+    """Seconds since 1970. The engines' own parsers raise on a wrong date, or guess, so the parts are read here."""
+    parts = re.findall(r"%[.#]?.?|.", form)
+    codes = [part for part in parts if part.startswith("%")]
+    pattern = "".join(f"({spelling.date_pattern(p)})" if p in codes else spelling.date_pattern(p) for p in parts)
+
+    def seconds(groups: list[str]) -> str:
+        found = {code: f"NULLIF({group}, '')" for code, group in zip(codes, groups, strict=True)}
+
+        def whole(code: str, default: str = "0") -> str:
+            return f"CAST({found[code]} AS INT)" if code in found else default
+
+        year = whole("%Y", f"({whole('%y', 'NULL')} + 30) % 100 + 1970")
+        month = whole("%m", "CAST(NULL AS INT)")
+        if name := found.get("%B") or found.get("%b"):
+            names = (f"WHEN '{text}' THEN {n}" for n, full in enumerate(_MONTHS, 1) for text in {full: 0, full[:3]: 0})
+            month = f"CASE LOWER({name}) {' '.join(names)} END"
+        day, minute, second = whole("%d", "CAST(NULL AS INT)"), whole("%M"), whole("%S")
+        afternoon = f"CASE WHEN LOWER({found['%p']}) = 'pm' THEN 12 ELSE 0 END" if "%p" in found else "0"
+        hour = whole("%H", f"CASE WHEN {whole('%I', '12')} BETWEEN 1 AND 12 THEN {whole('%I')} % 12 + {afternoon} END")
+        first = f"MAKE_DATE({year}, {month}, 1)"
+        terms = [d.seconds(first), f"({day} - 1) * 86400 + ({hour}) * 3600 + {minute} * 60 + {second}"]
+        if fraction := found.get("%.f"):
+            terms.append(f"COALESCE(CAST(SUBSTRING({fraction}, 1, 4) AS {d.double}), 0)")
+        if zone := found.get("%#z") or found.get("%z"):
+            digits = f"CAST(RPAD(REPLACE(SUBSTRING(NULLIF({zone}, 'Z'), 2), ':', ''), 4, '0') AS INT)"
+            sign = f"CASE WHEN SUBSTRING({zone}, 1, 1) = '-' THEN 60 ELSE -60 END"
+            terms.append(f"COALESCE({sign} * (FLOOR({digits} / 100) * 60 + {digits} % 100), 0)")
+        valid = f"{year} > 0 AND {month} BETWEEN 1 AND 12 AND {hour} < 24 AND {minute} < 60 AND {second} < 61"
+        in_month = f"{day} > 0 AND EXTRACT(MONTH FROM {first} + ({day} - 1)) = {month}"
+        return f"CASE WHEN {valid} THEN CASE WHEN {in_month} THEN {' + '.join(terms)} END END"
+
+    return d.group(text, f"^{pattern}$", len(codes), seconds)

@@ -1,0 +1,107 @@
+"""What PostgreSQL and Spark share: the planner's queries as SQL statements."""
+
+import hashlib
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from fairquality import limits
+from fairquality.engines.dialect import Dialect
+from fairquality.engines.sql_cells import Cells, Stored
+from fairquality.errors import InputError, Lacks
+from fairquality.query.model import Answer, Engine, Lookup, Query, Sum, TooManyGroups, Window
+from fairquality.reading.source import check_width
+
+
+class SqlEngine(Engine):
+    dialect: Dialect
+    row_hash: str
+    """A function of any number of values that gives 64 bits."""
+
+    def __init__(self, name: str, session: Any, relation: str, columns: list[tuple[str, Stored]], how: dict[str, Any]):
+        check_width(len(columns))
+        self.session, self.relation, self.stored = session, relation, dict(columns)
+        if not columns or len(self.stored) < len(columns):
+            raise InputError(f"{name} should have columns, each with a name of its own.")
+        super().__init__(name, {column: stored.storage for column, stored in columns}, how)
+
+    @abstractmethod
+    def run(self, sql: str) -> Answer: ...
+
+    @abstractmethod
+    def shuffled(self, sql: str, most: int) -> Answer:
+        """So many of a statement's rows, drawn with a fixed seed."""
+
+    def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
+        return list(map(self._aggregated, queries))
+
+    def rows(self, values: Sequence[str], where: str | None, most: int | None) -> Answer:
+        return self.run(self._select(values, where) + f" LIMIT {most}" * (most is not None))
+
+    def variety(self, values: Sequence[str], rows: int, most: int) -> Answer:
+        return self.run(f"SELECT DISTINCT * FROM ({self._select(values, None)} LIMIT {rows}) AS head LIMIT {most}")
+
+    def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
+        return self.shuffled(self._select(values, where), most) if of > most else self.rows(values, where, None)
+
+    def fingerprint(self) -> str:
+        row = self.row_hash.format(", ".join(f"{stored.sql}, {stored.sql} IS NULL" for stored in self.stored.values()))
+        total = f"CAST(SUM(CAST({row} AS DECIMAL(38, 0))) AS {self.dialect.string})"
+        sums = [series.item() for series in self.run(f"SELECT COUNT(*) AS n, {total} AS h FROM {self.relation} AS t")]
+        return f"{self.dialect.name}-rows:{hashlib.sha256(repr((list(self.stored), sums)).encode()).hexdigest()}"
+
+    def _aggregated(self, query: Query) -> Answer:
+        keys = [f"key_{index}" for index in range(len(query.keys))]
+        named = [f"{self.dialect.translate(sql)} AS {key}" for sql, key in zip(query.keys, keys, strict=True)]
+        keyed = f"SELECT {', '.join(['*', *named])} FROM {self._view([*query.keys, *query.values], query.where)}"
+        values = [f"{self._value(value)} AS value_{index}" for index, value in enumerate(query.values)]
+        grouping = f" GROUP BY {', '.join(keys)} LIMIT {limits.GROUPS + 1}" * bool(keys)
+        answer = self.run(f"SELECT {', '.join([*keys, *values])} FROM ({keyed}) AS keyed{grouping}")
+        if len(answer[0]) > limits.GROUPS:
+            raise TooManyGroups
+        return answer
+
+    def _value(self, value: Sum | str) -> str:
+        if isinstance(value, str):
+            return self.dialect.translate(value)
+        when, of = (part and self.dialect.translate(part) for part in value)
+        among = f" FILTER (WHERE {when})" if when else ""
+        return f"COALESCE(SUM(CAST({of} AS {self.dialect.double})){among}, 0)" if of else f"COUNT(*){among}"
+
+    def _select(self, values: Sequence[str], where: str | None) -> str:
+        named = (f"{self.dialect.translate(sql)} AS value_{index}" for index, sql in enumerate(values))
+        return f"SELECT {', '.join(named) or '1 AS one'} FROM {self._view(values, where)}"
+
+    def _view(self, expressions: Sequence[Sum | str], where: str | None) -> str:
+        """The rows that count, with the cells that the expressions read."""
+        wanted = {name: self.cells[name] for name in self.cells_in([*expressions, where])}
+        cells = [
+            f"{Cells(self.dialect, cell, self.stored[cell.column]).sql} AS {name}" for name, cell in wanted.items()
+        ]
+        view = f"(SELECT {', '.join(cells) or '1 AS one'} FROM {self.relation} AS t) AS v"
+        view = f"(SELECT * FROM {view} WHERE {self.dialect.translate(where)}) AS v" if where else view
+        for name, match in self.matches_in(expressions).items():
+            if isinstance(match, Lookup):
+                view = f"(SELECT v.*, o.found AS {name} FROM {view} LEFT JOIN {self._joined(match)}) AS v"
+            else:
+                view = f"(SELECT *, {self._window(match)} AS {name} FROM {view}) AS v"
+        return view
+
+    def _window(self, window: Window) -> str:
+        parts = ", ".join(map(self.dialect.translate, window.parts))
+        if window.repeats:
+            return f"ROW_NUMBER() OVER (PARTITION BY {parts} ORDER BY 1) > 1"
+        people = f"SUM({window.count})" if window.count else "COUNT(*)"
+        return f"CAST({people} OVER (PARTITION BY {parts}) AS {self.dialect.double})"
+
+    def _joined(self, lookup: Lookup) -> str:
+        other = lookup.other
+        if not (isinstance(other, SqlEngine) and other.session is self.session):
+            raise Lacks("a second table on the same engine, since rows are matched where they live")
+        keys = ", ".join(lookup.their_keys)
+        is_truth = lookup.value and other.cells[lookup.value].facet == "truth"
+        found = f"{'BOOL_AND' if is_truth else 'MIN'}({lookup.value})" if lookup.value else "TRUE"
+        view = other._view([*lookup.their_keys, lookup.value or ""], None)
+        named = ", ".join(f"{key} AS their_{index}" for index, key in enumerate(lookup.their_keys))
+        on = self.dialect.same([f"v.{key}" for key in lookup.keys], [f"o.their_{i}" for i in range(len(lookup.keys))])
+        return f"(SELECT {named}, {found} AS found FROM {view} GROUP BY {keys}) AS o ON {on}"

@@ -53,7 +53,7 @@ def cost(command: Command) -> Cost:
     done = subprocess.run(launch, cwd=WORK, env=environment, capture_output=True, text=True, check=True)
     seconds = time.perf_counter() - started
     status, megabytes = map(int, done.stdout.split())
-    if status not in ((0, 1, 3) if "fairquality" in command else (0,)):
+    if status not in ((0, 1, 3) if {"fairquality", "audit"} & set(command) else (0,)):
         raise SystemExit(f"{command} exited with {status}:\n{done.stderr[-2000:]}")
     return Cost(seconds, megabytes)
 
@@ -73,6 +73,12 @@ def compare(title: str, commands: Mapping[str, Command], repeats: int = 5) -> di
         ratios = f"{seconds / first.seconds:.2f} | {megabytes / first.megabytes:.2f}"
         print(f"| {name} | {seconds:.2f} | {megabytes:,.0f} | {ratios} |", flush=True)
     return costs
+
+
+def median(command: Command) -> Cost:
+    """Of three runs after a first. One that is slow runs once."""
+    first = cost(command)
+    return first if first.seconds > 4 else sorted(cost(command) for _ in range(3))[1]
 
 
 missed: list[str] = []

@@ -5,7 +5,7 @@ import sys
 
 import harness
 
-SUITES = ["fairness", "quality", "search", "gate", "collection", "strategies"]
+SUITES = ["fairness", "quality", "search", "gate", "collection", "strategies", "survey", "scale"]
 
 if __name__ == "__main__":
     harness.WORK.mkdir(exist_ok=True)

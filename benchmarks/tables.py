@@ -43,8 +43,8 @@ def saved(name: str, make) -> Path:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         made = make()
-        if isinstance(made, str):
-            path.write_text(made)
+        if isinstance(made, str | bytes):
+            path.write_bytes(made.encode() if isinstance(made, str) else made)
         else:
             endings = {
                 ".parquet": "parquet",

@@ -180,3 +180,10 @@ def test_a_scorer_in_cross_validate_and_grid_search():
     labels = T.y.map({0: "refused", 1: "hired"})
     grid = GridSearchCV(LogisticRegression(), {"C": [1e-6, 1]}, scoring=blind, cv=3, n_jobs=2).fit(T[["s"]], labels)
     assert (grid.best_params_, grid.best_score_) == ({"C": 1e-6}, 1)
+
+
+def test_a_sentence_does_not_give_a_small_groups_mean_away():
+    table = pl.DataFrame({"g": ["Ann"] + ["Big"] * 9 + ["Other"] * 9, "pay": [71] * 10 + [20] * 9})
+    found = audit(table, "mean_parity", by="g", outcome="pay")
+    assert "71 for Ann" in found.results[0].summary
+    assert "71 for Ann" not in found.render("html") + found.render("csv")

@@ -93,13 +93,12 @@ class Diff:
 
     def _gone(self, identity: Identity, old: Result, new: Result) -> list[Change]:
         """A thin cell of an intersection or a stratum comes and goes by chance. A column's own group must stay."""
-        if "rate" in old.details or any("*" in group.key for group in old.groups) or "groups_not_listed" in new.details:
-            return []  # these are found by a search, or are only some of the groups
+        searched = "rate" in old.details or ("rows_needed" in old.details and "synthesis" not in old.params)
+        if searched or "groups_not_listed" in new.details:
+            return []  # these list only some of the groups
         present = {group.key for group in new.groups} if new.groups or "synthesis" in new.params else None
         people = [result.rows.used + result.rows.left_out for result in (old, new)]
         gone = [group for group in old.groups if present is not None and group.key not in present]
-        if "rows_needed" in old.details and "synthesis" not in old.params:
-            return []
         if len(old.by) > 1 or old.within:
             gone = [g for g in gone if (people[0] / sum(people)) ** (g.size or 0) < GONE_ALPHA / self._cells]
         return (

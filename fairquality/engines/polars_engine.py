@@ -41,11 +41,14 @@ class PolarsEngine(Engine):
         return frame.collect(engine="streaming").get_columns()
 
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
-        frame = self._view(values, where).select(_named(map(pl.sql_expr, values), "value"))
+        # Rows are drawn before their cells are cleaned, unless a value depends on the other rows.
+        early = values if self.matches_in(values) else []
+        frame = self._view(early, where)
         if of > most:
             chosen = pl.Series(np.random.default_rng(0).choice(of, most, replace=False), dtype=pl.get_index_type())
-            frame = frame.with_row_index().filter(pl.col("index").is_in(chosen.implode())).drop("index")
-        return frame.collect(engine="streaming").get_columns()
+            frame = frame.with_row_index().filter(pl.col("index").is_in(chosen.implode()))
+        frame = frame.with_columns(self._cell(name).alias(name) for name in self.cells_in(values))
+        return frame.select(_named(map(pl.sql_expr, values), "value")).collect(engine="streaming").get_columns()
 
     def fingerprint(self) -> str:
         return self.source.fingerprint()

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from fairquality.results import Group, Key, Record, Result, Rows
+from fairquality.results import Group, Key, Record, Result, Rows, name_of
 
 
 def withheld(record: Record) -> Record:
@@ -35,7 +35,12 @@ def _result(result: Result, record: Record) -> Result:
     )
     if result.value is not None and _gives_away(result, small, record):
         return _hidden(result, [g if g.key in small else _without(g, "ratio") for g in groups], details)
-    return result.model_copy(update={"groups": tuple(groups), "details": details})
+    # A small group that ties with an extreme may still be the one that the sentence names.
+    named = any(
+        name_of(g.key) in (result.summary or "") for g in result.groups if g.key in small and g.value is not None
+    )
+    summary = None if named and record.measures[result.measure].needs != "Counts" else result.summary
+    return result.model_copy(update={"groups": tuple(groups), "details": details, "summary": summary})
 
 
 def _gives_away(result: Result, small: set[Key], record: Record) -> bool:

@@ -134,7 +134,8 @@ async def threshold_sweep(table: fq.Groups, *, min_rows: Annotated[int, Field(ge
         raise fq.Undefined("Fewer than two groups are large enough to compare.")
     above, found = (h.grid(band, x)[:, ::-1].cumsum(axis=1)[:, ::-1] for x in (h.weight, h.weight * h.positive))
     gaps = np.ptp(above[compared] / above[compared, :1], axis=0)
-    thresholds = h.values[np.unique(band, return_index=True)[1]].tolist()
+    # Rounded, since a threshold is some row's score.
+    thresholds = [float(f"{x:.3g}") for x in h.values[np.unique(band, return_index=True)[1]]]
     lines = [fq.Line(name="Gap in decisions", x=thresholds, y=gaps.round(6).tolist())]
     if table.has("label"):
         selected, right = above.sum(axis=0), found.sum(axis=0)

@@ -8,7 +8,7 @@ import fairquality as fq
 
 w = fq.wording
 ROWS = 15
-CELL = 600
+CELL = 3000
 
 
 def _text(text: str) -> str:

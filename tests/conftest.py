@@ -27,6 +27,14 @@ def data():
     return folder
 
 
+@pytest.fixture(scope="session")
+def pango():
+    try:
+        import weasyprint  # noqa: F401
+    except OSError:
+        pytest.skip("PDF needs the Pango library")
+
+
 @pytest.fixture
 def cli(tmp_path):
     """Runs the command line in its own process, in the test's folder."""

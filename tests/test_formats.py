@@ -14,6 +14,7 @@ import fairquality as fq
 from fairquality import demo
 from support import REGISTER, selected
 
+pytestmark = pytest.mark.usefixtures("pango")
 DQV = Namespace("http://www.w3.org/ns/dqv#")
 ENDINGS = ["html", "md", "pdf", "xml", "csv", "jsonld"]
 NAMES = ["<script>alert(1)</script>", "=1+1", "a|b", "[x](http://example.com) *女性*\x1b[31m"]

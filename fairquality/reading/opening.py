@@ -132,9 +132,9 @@ def _telling_bytes(path: Path) -> bytes:
 
 
 def _sha256(files: list[Path], abandoned: Event) -> str:
-    digest = hashlib.sha256()
+    digest, block = hashlib.sha256(), memoryview(bytearray(1 << 20))
     for path in files:
         with path.open("rb") as file:
-            while not abandoned.is_set() and (block := file.read(1 << 22)):
-                digest.update(block)
+            while not abandoned.is_set() and (size := file.readinto(block)):
+                digest.update(block[:size])
     return f"sha256:{digest.hexdigest()}"

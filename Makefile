@@ -22,6 +22,7 @@ docs: $(VENV)/.test
 	$(BIN)/python docs/picture.py
 
 benchmarks: $(VENV)/.test
+	$(BIN)/pip install -q -e '.[postgres,spark]'
 	$(BIN)/python benchmarks/run.py $(SUITES)
 
 $(VENV)/.run: pyproject.toml

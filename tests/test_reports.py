@@ -62,6 +62,13 @@ def test_the_page_fits_and_asks_for_nothing(browser, compas, tmp_path, width):
     assert page.locator("#summary svg circle").count() == 6
 
 
+def test_a_dossier_with_a_wide_grid_fits_a_phone(browser):
+    table = selected(**{f"A long name {index}": (5, 20) for index in range(8)}).with_columns(h=pl.lit("x"))
+    page = browser.new_page(viewport={"width": 360, "height": 800})
+    page.set_content(fq.audit(table, "eu-ai-act", sensitive=["h", "g"], prediction="p").render("html"))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
 def test_page_one_prints_on_one_page(browser, compas):
     page = browser.new_page(viewport={"width": 680, "height": 800})  # A4 less its margins
     page.set_content(compas.render("html"))

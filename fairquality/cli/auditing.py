@@ -132,7 +132,8 @@ def init(
         text = draft(data, read, schema, catalog or [])
     if output:
         write_whole(output, text)
-    typer.echo(printable(f"Wrote {output}. Review it, then: fairquality audit DATA -c {output}") if output else text)
+    shown = data if data and "://" not in data else "DATA"  # a URL may hold a password
+    typer.echo(printable(f"Wrote {output}. Review it, then: fairquality audit {shown} -c {output}") if output else text)
 
 
 def report(

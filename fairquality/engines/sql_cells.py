@@ -51,7 +51,7 @@ class Cells:
         facet, raw = self.wanted.facet, self.stored.sql
         if facet == "filled":
             return self._filled
-        seen = {"value": raw, "integer": raw}.get(facet) or getattr(self, f"_{facet}")
+        seen = raw if facet in ("value", "integer") else getattr(self, f"_{facet}")
         return f"CASE WHEN {self._filled} THEN {seen} END"
 
     @property

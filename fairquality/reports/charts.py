@@ -30,6 +30,7 @@ class Axis:
         high = high if high > low else low + max(1, abs(low))
         unit = 10.0 ** math.floor(math.log10((high - low) / 5))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * 5 >= (high - low) * (1 - 1e-9))
+        step = max(step, 1) if high - low >= 2 and all(float(value).is_integer() for value in known) else step
         steps = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
         return cls([float(f"{index * step:.12g}") for index in steps], first, last)
 

@@ -25,6 +25,14 @@ class Dossier:
         """Those that need evidence that is not there."""
         return [r for r in self.audit.requirements if any(item.status == "missing" for item in r.evidence)]
 
+    @property
+    def published(self) -> list[Result]:
+        """The ratios that a requirement prints group by group."""
+        shown = ((r, item) for r in self.audit.requirements if r.show == "groups" for item in r.evidence)
+        return [
+            result for r, item in shown for result in self.results(r, item) if result.params.get("synthesis") == "ratio"
+        ]
+
     def results(self, requirement: Assessment, item: Item) -> list[Result]:
         own = (r for r in self.audit.results if r.id == item.name and (requirement.splits or not r.table))
         return [result for result in own if result.verdict != "not_assessed"] if item.kind == "check" else []
@@ -72,10 +80,13 @@ class Dossier:
             title += f" People of unknown category: {result.rows.used + result.rows.left_out - known:,}."
             title += f" Of known category, but with no outcome: {known - used:,}." * (known > used)
         title += f" The first {_MOST_ROWS} groups." * (len(result.groups) > _MOST_ROWS)
+        has_ratios = result.params.get("synthesis") == "ratio"
         counted = self.audit.measures[result.measure].wording
         header = "Category", "People", counted.event.capitalize() if counted and "{" not in counted.event else "Counted"
         return Listing(
-            title=title, header=(*header, "Rate", "Impact ratio"), items=tuple(Row(cells=row) for row in rows)
+            title=title,
+            header=(*header, "Rate", "Impact ratio")[: 5 if has_ratios else 4],
+            items=tuple(Row(cells=row[: 5 if has_ratios else 4]) for row in rows),
         )
 
     def _columns(self, results: list[Result]) -> Iterator[Listing]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fairquality.register.entries import Metadata
 from fairquality.reports import wording as w
-from fairquality.results import SEVERITY, Group, Record, Result, Verdict, name_of
+from fairquality.results import SEVERITY, Group, Record, Result, Verdict
 
 _KINDS = ("outcomes", "other", "records", "coverage")
 
@@ -86,7 +86,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
     judges_decisions = meta.needs != "Labels" and (record.data.prediction or not record.data.label)
     if kind == "coverage":
         headline = {
-            "pass": "Groups by {} are well covered",
+            "pass": "Coverage by {} meets its limits",
             "fail": "Some groups by {} are thin or absent",
         }.get(verdict, "Coverage by {} cannot be judged")
         sentences = [_sizes(lead), lead.summary, _against_limit(lead, meta.title)]
@@ -150,13 +150,15 @@ def _share(result: Result, meta: Metadata) -> str:
 
 def _sizes(result: Result) -> str | None:
     shown = sorted((group for group in result.groups if group.n), key=lambda group: group.n or 0)
-    tiny = [name_of(group.key) for group in result.groups if group.n is None]
+    tiny = [w.named(result.by, group.key) for group in result.groups if group.n is None]
     if not shown or len(result.groups) < 2:
         return None
-    least = f"{w.joined(tiny, 3)}: too few to show" if tiny else f"{name_of(shown[0].key)} has {shown[0].n:,}"
+    least = (
+        f"{w.joined(tiny, 3)}: too few to show" if tiny else f"{w.named(result.by, shown[0].key)} has {shown[0].n:,}"
+    )
     return (
         f"In {result.table}, " * bool(result.table)
-        + f"{name_of(shown[-1].key)} has {w.counted(shown[-1].n or 0, 'row')}; {least}."
+        + f"{w.named(result.by, shown[-1].key)} has {w.counted(shown[-1].n or 0, 'row')}; {least}."
     )
 
 
@@ -178,10 +180,11 @@ def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
     higher_is_better = higher_is in ("better", favourable(record))
     first, second = (low, high) if higher_is_better or not higher_is else (high, low)
     strata = f" ({w.scope_of(result)})" if result.within or result.column or result.table else ""
-    sentences = [f"The {event_of(result, meta, record)}{strata} is {w.rate_of(first)}, against {w.rate_of(second)}."]
+    rates = f"{w.rate_of(result.by, first)}, against {w.rate_of(result.by, second)}"
+    sentences = [f"The {event_of(result, meta, record)}{strata} is {rates}."]
     clear = low.interval and high.interval and low.interval[1] < high.interval[0]
     return (
-        [f"The group {name_of(first.key)} is worse off.", *sentences]
+        [f"The group {w.named(result.by, first.key)} is worse off.", *sentences]
         if higher_is and clear and result.verdict != "pass"
         else sentences
     )

@@ -90,6 +90,9 @@ class Report:
                 return f"Nothing fails, but {counts['inconclusive']:,} {of_all} cannot be decided on this data{also}."
             case "pass":
                 return f"Every result with a limit ({judged:,}) meets it{skipped}."
+        if published := self.dossier.published:
+            values = w.joined((f"{w.value_of(result, 3)} {w.scope_of(result)}" for result in published), 6)
+            return f"The lowest rate of any group over the highest is {values}. Nothing passes or fails."
         return f"No result was judged against a limit, so this audit neither passes nor fails{skipped}."
 
     @cached_property
@@ -190,10 +193,12 @@ class Report:
             steps.append(f"Supply the missing evidence for {w.joined(lacking, 4)}.")
         steps += dict.fromkeys(finding.advice for finding in self.findings if finding.advice)
         if self.plan:
-            groups = (f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan)
-            steps.append(f"To settle what is open, collect more rows with {listed(groups, 3)}.")
+            groups = (f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan[:3])
+            more = f"; and {len(self.plan) - 3:,} more" * (len(self.plan) > 3)
+            steps.append(f"To settle what is open, collect more rows with {'; '.join(groups)}{more}.")
         if "not_assessed" in self.verdicts and not self.audit.requirements:
             steps.append("Supply what the checks that were not assessed need, if they matter to you.")
+        steps += ["Have it signed, on the last page."] * bool(self.audit.report.signatures and not steps)
         return steps or ["Check that the limits suit this use, and audit again when the data or the decisions change."]
 
     @cached_property

@@ -112,9 +112,16 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def rate_of(group: Group) -> str:
+def named(by: Sequence[str], key: Key) -> str:
+    """A group's name in a sentence. A code or a band, such as 3 or <25, makes sense only after its column."""
+    if len(by) != len(key):
+        return name_of(key)
+    return name_of(value if value[:1].isalpha() else f"{column} {value}" for column, value in zip(by, key, strict=True))
+
+
+def rate_of(by: Sequence[str], group: Group) -> str:
     """Such as "42% for F (21 of 50; 28% to 57%)"."""
-    return f"{percent(group.value)} for {name_of(group.key)} ({_size_of(group)}; {span(group.interval, percent)})"
+    return f"{percent(group.value)} for {named(by, group.key)} ({_size_of(group)}; {span(group.interval, percent)})"
 
 
 def _size_of(group: Group) -> str:

@@ -49,6 +49,11 @@ def _best(rows: pl.DataFrame) -> str:
     best, most = (
         rows.sort(key, maintain_order=True).row(0, named=True) for key in (["gap", "worst_fnr"], -pl.col("caught"))
     )
+    if len(rows) == 1:
+        return (
+            f"With {best['strategy']}, the gap between groups in missed positives is {100 * best['gap']:.1f} points, "
+            f"and {best['caught']:,.0f} are caught."
+        )
     rival = f"against {most['caught']:,.0f} for {most['strategy']}, whose gap is {100 * most['gap']:.1f} points"
     return (
         f"The smallest gap between groups in missed positives is that of {best['strategy']}: "

@@ -43,7 +43,7 @@ class Tables:
             return offered, scores, (lambda: own[0]) if own and _are_probabilities(own[0]) else None
         encoder = encoder_of(known)
         learner.fit(encoder(known), known.also[1].cast(float).to_numpy())
-        offered = self._read(pool, lambda _: [], lambda opened: list(map(opened.column, encoder.columns)), ignore=None)
+        offered = self._read(pool, lambda _: [], lambda opened: _same_features(opened, encoder.columns), ignore=None)
         offered = offered.named(encoder.columns)
         chunks = np.array_split(np.arange(len(offered)), 1 + len(offered) // _CHUNK)
         return (
@@ -67,6 +67,13 @@ class Tables:
                 f"The column '{self.id}' should tell rows apart, but {faults:,} have no ID or a repeated one."
             )
         return records
+
+
+def _same_features(pool: fq.Table, names: Sequence[str]) -> list[fq.Column]:
+    has = {fq.fold(column.name) for column in pool.columns}
+    if lacking := [name for name in names if fq.fold(name) not in has]:
+        raise fq.InputError(f"The pool lacks {fq.listed(lacking)}, which the model would learn from. Use --ignore.")
+    return list(map(pool.column, names))
 
 
 def _are_probabilities(scores: fq.Floats) -> bool:

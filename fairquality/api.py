@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import PrivateAttr
 
 from fairquality.catalog.resolve import CatalogLike, Resolved, resolve
-from fairquality.errors import InputError, Lacks, located
+from fairquality.errors import InputError, located
 from fairquality.files import refuse_inputs, write_whole
 from fairquality.needs.records import Records
 from fairquality.needs.table import Column, Table
@@ -158,10 +158,7 @@ def read_records(
     resolved = Resolved({})
     resolved.add({"data": _options(data, sensitive)})
     with open_tables(table, {}, resolved, Register()) as opened:
-        try:
-            return plan.run(read(opened))
-        except Lacks as lack:
-            raise InputError(f"This needs {lack}.") from None
+        return plan.run(read(opened))
 
 
 def _options(data: dict[str, Any], sensitive: str | Sequence[str] | None) -> dict[str, Any]:

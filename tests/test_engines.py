@@ -107,7 +107,7 @@ class Postgres:
     def __init__(self, url):
         import psycopg
 
-        self.url, self.connection = url, psycopg.connect(url, autocommit=True)
+        self.url, self.connection = url, psycopg.connect(url, autocommit=True, client_encoding="utf8")
         self.connection.execute("DROP SCHEMA IF EXISTS conformance CASCADE; CREATE SCHEMA conformance")
 
     def put(self, name, table):
@@ -267,6 +267,21 @@ def test_postgres_sees_one_read_only_snapshot_and_names_a_lost_connection(postgr
     others += "WHERE state = 'idle in transaction' AND datname = current_database()"
     with pytest.raises(fq.InputError, match="connection to PostgreSQL was lost"):
         meddling(others)
+
+
+def test_a_database_that_knows_only_ascii_is_right_or_says_so(postgres):
+    postgres.connection.execute("DROP DATABASE IF EXISTS conformance_ascii WITH (FORCE)")
+    postgres.connection.execute("CREATE DATABASE conformance_ascii ENCODING 'SQL_ASCII' LOCALE 'C' TEMPLATE template0")
+    engine = Postgres(postgres.url.rpartition("/")[0] + "/conformance_ascii")
+    keys = {"sensitive": ["Größe", "site"], "label": "label", "prediction": "score > 0.5"}
+    rules = [{"measure": "semantic_consistency", "rule": rule} for rule in RULES]
+    table = dirty().select("Größe", "site", "label", "score", "typed_date", "stored_date", "moment", "comma")
+    plain = {"measure": "semantic_consistency", "rule": "LENGTH(comma) = 3 AND SUBSTRING(comma, 2, 1) ~ '[,.]'"}
+    assert differences(engine, table, {"include": "default", "checks": [rules[6], plain]}, **keys) == []
+    results = engine.audit(dirty(), {"checks": rules[2:6]}).results
+    assert all(r.verdict == "error" and "not ASCII" in r.reason for r in results)
+    with pytest.raises(fq.InputError, match="not ASCII"):
+        engine.audit(dirty(), "default", label="decision = 'Sí'")
 
 
 def test_postgres_on_the_command_line_shows_no_password(postgres, cli, tmp_path):

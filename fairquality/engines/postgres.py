@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 from sqlglot import exp
 
-from fairquality.engines.dialect import Dialect
+from fairquality.engines.dialect import SPACES, Dialect
 from fairquality.engines.patterns import for_postgres
 from fairquality.engines.sql_cells import PLAIN_NUMBER, Stored, Type
 from fairquality.engines.sql_engine import SqlEngine
-from fairquality.errors import InputError, Unreadable, unknown
+from fairquality.errors import InputError, Lacks, Unreadable, unknown
 from fairquality.query.model import Answer
 from fairquality.query.parsing import quoted
 
@@ -28,6 +28,7 @@ _TYPES: dict[str, tuple[Type, str]] = {
 _TEXT: tuple[Type, str] = "text", '(CAST({} AS text) COLLATE "C")'
 _DTYPES: dict[str, Any] = {"bool": pl.Boolean, "float8": pl.Float64, "numeric": pl.Float64, "text": pl.String}
 _SETTINGS = "standard_conforming_strings = on", "datestyle = ISO", "extra_float_digits = 1", "jit = off"
+_NOT_ASCII = "not ASCII"
 _REFUSALS = {
     "password": "the user or the password was not accepted",
     "does not exist": "the database or the user does not exist",
@@ -96,6 +97,32 @@ class PostgresDialect(Dialect):
         return None
 
 
+class AsciiDialect(PostgresDialect):
+    """For SQL_ASCII, which is what Debian makes under the C locale, and for a server without ICU.
+
+    These know no letters past ASCII, so a cell that needs them stops its query rather than be read wrongly.
+    """
+
+    def _unicode(self, x: str) -> str:
+        stop = f"CAST(CAST('{_NOT_ASCII}' || LEFT({x}, 0) AS int) AS text)"
+        return f"(CASE WHEN {x} ~ '[^\\x01-\\x7f]' THEN {stop} ELSE {x} END COLLATE \"C\")"
+
+    def normalised(self, x: str) -> str:
+        return x  # `cased` follows it
+
+    def trimmed(self, x: str) -> str:
+        spaces = f"(?:{'|'.join(SPACES)})+"  # whole characters, where a set would be of bytes
+        return f"REGEXP_REPLACE({x}, '^{spaces}|{spaces}$', '', 'g')"
+
+    def own(self, node: exp.Expr, sql: Callable[[exp.Expr], str]) -> str | None:
+        if not isinstance(node, exp.Length | exp.Substring):
+            return super().own(node, sql)
+        text, spans = self._unicode(sql(node.this)), (node.args.get(key) for key in ("start", "length"))
+        if isinstance(node, exp.Length):
+            return f"CAST(LENGTH({text}) AS float8)"
+        return f"SUBSTR({', '.join([text, *(span.name for span in spans if span)])})"
+
+
 @contextmanager
 def connected(url: str) -> Iterator[Any]:
     """No message holds the driver's own words, since they may quote the URL."""
@@ -104,8 +131,9 @@ def connected(url: str) -> Iterator[Any]:
     except ImportError:
         raise InputError("PostgreSQL needs psycopg. In a clone: pip install '.[postgres]'") from None
     try:
-        settings: dict[str, Any] = {"connect_timeout": 10, **psycopg.conninfo.conninfo_to_dict(url)}
-        connection = psycopg.connect(**settings, client_encoding="utf8", prepare_threshold=None)
+        given = psycopg.conninfo.conninfo_to_dict(url)
+        settings: dict[str, Any] = {"connect_timeout": 10, **given, "client_encoding": "utf8"}
+        connection = psycopg.connect(**settings, prepare_threshold=None)
     except (psycopg.Error, ValueError) as error:
         why = next(
             (why for word, why in _REFUSALS.items() if word in str(error).lower()), "check the URL and the server"
@@ -114,9 +142,6 @@ def connected(url: str) -> Iterator[Any]:
     try:
         connection.isolation_level, connection.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
         _fetch(connection, "; ".join(f"SET LOCAL {setting}" for setting in _SETTINGS), keep=True)
-        icu = "SELECT 1 FROM pg_collation WHERE collname = 'und-x-icu' AND getdatabaseencoding() = 'UTF8'"
-        if not _fetch(connection, icu).fetchall():
-            raise InputError("The database should have the encoding UTF8, on a server built with ICU.")
         yield connection
     finally:
         connection.close()
@@ -138,16 +163,22 @@ def _fetch(connection: Any, sql: str, params: Any = None, *, first: str | None =
             raise Unreadable("The connection to PostgreSQL was lost.") from None
         if isinstance(error, psycopg.errors.InsufficientPrivilege | psycopg.errors.QueryCanceled):
             raise Unreadable(f"PostgreSQL stopped the audit ({type(error).__name__}).") from None
+        if _NOT_ASCII in str(error):
+            raise Lacks("a database with the encoding UTF8 and ICU, since some of this text is not ASCII") from None
         raise
 
 
 class PostgresEngine(SqlEngine):
-    dialect = PostgresDialect()
     row_hash = "HASH_RECORD_EXTENDED(ROW({}), 0)"
 
     def __init__(self, connection: Any, table: str | None) -> None:
         if not table:
             raise InputError("Name the table in the database, with --from schema.table or `read: {table: ...}`.")
+        sql = "SELECT getdatabaseencoding(), EXISTS (SELECT 1 FROM pg_collation WHERE collname = 'und-x-icu')"
+        encoding, has_icu = _fetch(connection, sql).fetchone()
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise InputError(f"The database should have the encoding UTF8, not {encoding}.")
+        self.dialect = PostgresDialect() if encoding == "UTF8" and has_icu else AsciiDialect()
         relation, columns = _found(connection, table), []
         for column in _fetch(connection, f"SELECT * FROM {relation} LIMIT 0").description:
             kind, form = _TYPES.get(_type_name(connection, column), _TEXT)

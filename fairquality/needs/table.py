@@ -62,7 +62,8 @@ class Table(Need):
     others: Mapping[str, "Table"] = field(default_factory=dict)
     """The second tables."""
     groupings: dict[str, Grouping] = field(default_factory=dict)
-    """Shared by all checks."""
+    tallies: dict[object, Tally] = field(default_factory=dict)
+    """Like `groupings`, shared by all checks."""
     by: tuple[str, ...] = ()
     name: str = ""
     """The check's column, if it has one."""
@@ -214,19 +215,29 @@ class Table(Need):
         query = self.dataset.query(keys, [self.dataset.people(), *sums])
         found: list[Any] = await together([*map(self.grouping, by), query])
         *groupings, answer = found
-        n, *totals = (series.fill_null(0).to_numpy().astype(np.float64) for series in answer[len(keys) :])
+        # Many checks ask for the same counts.
+        same = query, tuple(by), tuple(code for _, code in self.stratum), self.keep_missing
+        if same not in self.tallies:
+            self.tallies[same] = self._tally(groupings, answer, len(split))
+        return self.tallies[same]
+
+    def _tally(self, groupings: list[Grouping], answer: Answer, splits: int) -> Tally:
+        by = len(groupings)
+        n, *totals = (
+            series.fill_null(0).to_numpy().astype(np.float64) for series in answer[by + splits + len(self.stratum) :]
+        )
         inside = n > 0
-        for (grouping, code), series in zip(self.stratum, answer[len(by) + len(split) :], strict=False):
+        for (grouping, code), series in zip(self.stratum, answer[by + splits :], strict=False):
             inside &= grouping.encode(series) == code
-        codes = np.zeros((len(n), len(by)), dtype=np.int64)
+        codes = np.zeros((len(n), by), dtype=np.int64)
         grouped = inside.copy()
         for index, grouping in enumerate(groupings):
             codes[:, index] = grouping.encode(answer[index])
             grouped &= (codes[:, index] >= 0) & (self.keep_missing | (codes[:, index] != grouping.missing))
         distinct, group = distinct_rows(codes[grouped])
-        splits = [series.filter(grouped) for series in answer[len(by) : len(by) + len(split)]]
+        split = [series.filter(grouped) for series in answer[by : by + splits]]
         ungrouped = round(n[inside & ~grouped].sum())
-        return Tally(groupings, distinct, group, splits, n[grouped], [t[grouped] for t in totals], ungrouped)
+        return Tally(groupings, distinct, group, split, n[grouped], [t[grouped] for t in totals], ungrouped)
 
 
 def _frame(answer: Answer) -> pl.DataFrame:

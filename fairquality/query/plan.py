@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from fairquality.errors import InputError
+from fairquality.errors import InputError, Lacks
 from fairquality.query.merging import answer_together
 from fairquality.query.model import Answer, Engine, Query, TooManyGroups
 
@@ -42,6 +42,14 @@ def _in_step(tasks: list[Steps[T]]) -> Steps[list[T]]:
 
 
 def run(task: Awaitable[T]) -> T:
+    """What a check lacks is that check's affair. If the table's own description lacks something, nothing can run."""
+    try:
+        return _run(task)
+    except Lacks as lack:
+        raise InputError(f"This needs {lack}.") from None
+
+
+def _run(task: Awaitable[T]) -> T:
     steps, reply = task.__await__(), None
     known: dict[Query, Answer | Exception] = {}
     while True:

@@ -1,5 +1,7 @@
 """What the audit says of the table itself, whatever its checks are. It also stops an audit that would mislead."""
 
+from contextlib import suppress
+
 from fairquality.errors import InputError, Lacks, listed, located
 from fairquality.needs.grouping import FEW, looks_like_identifier
 from fairquality.needs.table import Table
@@ -24,10 +26,8 @@ async def size(dataset: Dataset) -> tuple[int, int]:
         faults["weight", "a number of 0 or more"] = f"{filled} AND NOT COALESCE({weight} >= 0, FALSE)"
     try:
         answer = await dataset.query([], [Sum(), dataset.people(), *map(Sum, faults.values())])
-    except InputError:
+    except (InputError, Lacks):
         raise
-    except Lacks as lack:
-        raise InputError(f"The catalog needs {lack}.") from None
     except Exception as error:
         raise InputError(f"Cannot read {dataset.engine.name} ({type(error).__name__}).") from None
     records, people, *wrong = (round(series.item() or 0) for series in answer)
@@ -127,7 +127,8 @@ class Notes:
         wanted += [(cell.column, cell.facet) for cell in texts if cell.facet in ("number", "date")]
         fresh = [key for key in dict.fromkeys(wanted) if key not in self.found]
         tasks = (self._codes(column) if what == "codes" else self._unreadable(column, what) for column, what in fresh)
-        self.found |= zip(fresh, await together(tasks), strict=True)
+        with suppress(Lacks):  # the checks that read such a column say so themselves
+            self.found |= zip(fresh, await together(tasks), strict=True)
 
     async def _codes(self, column: str) -> str | None:
         dataset = self.dataset

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -153,7 +154,9 @@ def read_records(
 
     async def read(opened: Table) -> Records:
         await plan.together([survey.size(opened.dataset), survey.outcome(opened, "label", None)])
-        return await Records.of(opened.grouped_by(opened.dataset.sensitive), features(opened), also(opened))
+        records = await Records.of(opened.grouped_by(opened.dataset.sensitive), features(opened), also(opened))
+        await (notes := survey.Notes(opened.dataset)).update()
+        return replace(records, notes=tuple(filter(None, notes.found.values())))
 
     resolved = Resolved({})
     resolved.add({"data": _options(data, sensitive)})

@@ -129,6 +129,17 @@ def test_two_rounds_on_the_command_line(cli, write, tmp_path):
     assert cli(*command, "--budget", 5, "-o", "pool.csv", "--log", "new.json").returncode == 2
 
 
+def test_cells_that_a_model_cannot_read_are_never_passed_over():
+    def run(amount):
+        return collect(TABLE[:500], TABLE[500:600].with_columns(log_amount=amount), budget=5, label="is_fraud")
+
+    text = pl.col("log_amount").cast(str)
+    [note] = run(pl.when(pl.col("id") == 500).then(pl.lit("lots")).otherwise(text)).notes
+    assert note == "Pool: In column 'log_amount', 1 filled cells cannot be read as a number."
+    with pytest.raises(fq.InputError, match="numbers in one table and text in the other"):
+        run(text + " EUR")
+
+
 def test_without_random_picks_there_is_no_estimate(tmp_path):
     pool = pl.DataFrame({"id": range(10), "s": np.linspace(0, 1, 10)})
     collect(NOBODY, pool, budget=4, label="y", score="s", log=tmp_path / "log.json")

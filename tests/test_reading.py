@@ -300,3 +300,8 @@ def test_limits(write):
         fq.audit(write("t.csv", ",".join(f"c{i}" for i in range(20_001)) + "\n" + "1," * 20_000 + "1\n"))
     with pytest.raises(fq.InputError, match="1,000,000 groups"):
         one(pl.DataFrame({"g": pl.int_range(1_000_001, eager=True)}), "gini_balance", by="g")
+
+
+def test_a_stray_nul_near_the_top_is_just_a_character(write):
+    path = write("t.csv", "name;n\n" + "a\0b;1\n" + "plain;2\n" * 40)
+    assert one(path, "attribute_completeness", column="n").details == {"a": 41, "b": 41}

@@ -27,6 +27,8 @@ class Records:
     group: Ints
     """Each row's place in `keys`, or −1."""
     keys: list[Key]
+    notes: tuple[str, ...] = ()
+    """From `read_records`: cells that could not be read, and likely codes for missing."""
 
     @classmethod
     async def of(

@@ -175,6 +175,7 @@ class Table(Need):
     async def fetch(self, bound: Sequence[str], most: int | None, where: str | None = None) -> Answer:
         dataset = self.dataset
         query = dataset.query([], [Sum()], both(self._in_stratum, where and dataset.bind(where, "truth")))
+        dataset.read_cells |= dict.fromkeys(dataset.engine.cells_in(bound))
         if most is None:
             return dataset.engine.rows(bound, query.where, None)
         [records] = await query

@@ -93,7 +93,7 @@ def _separator(lines: list[str], ending: str) -> str:
 
     # A space divides cells only where the ending does not promise another separator.
     candidates = [",", ";", "\t", "|", *([] if ending in (".csv", ".tsv") else [" "])]
-    sample = "".join(line[:5000].rstrip("\n") + "\n" for line in lines[:60])
+    sample = "".join(line[:5000].rstrip("\n").replace("\0", "") + "\n" for line in lines[:60])  # it refuses NUL
     dialect = Detector().detect(sample, delimiters=candidates) if sample else None
     return (dialect and dialect.delimiter) or ("\t" if ending == ".tsv" else ",")
 

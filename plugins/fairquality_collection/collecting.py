@@ -37,6 +37,7 @@ class Collected:
     strategy: str
     shifts: dict[str, float]
     """What the strategy added to each group's log-odds. Add the same when you decide with these scores."""
+    notes: tuple[str, ...]
 
 
 def collect(
@@ -94,6 +95,7 @@ def collect(
         estimates,
         chosen.name,
         {fq.name_of(known.keys[g]): shift for g, shift in shifts.items()},
+        (*(f"Labelled rows: {note}" for note in known.notes), *(f"Pool: {note}" for note in offered.notes)),
     )
     # The log comes last, so that rows are never spent on a file that could not be written.
     for path, frame in ((output, found.picks), (weights, found.weights)):

@@ -112,11 +112,11 @@ def collect(
         found = collecting.collect(**options, plugins=plugin or ())
     w, alerts = fq.wording, int((found.picks["reason"] == "alert").sum())
     picked = f"Picked {w.counted(len(found.picks), 'row')} with {found.strategy}, {alerts:,} of them as alerts."
-    say(picked + " The pool has no more." * (len(found.picks) < budget))
+    say(*found.notes, picked + " The pool has no more." * (len(found.picks) < budget))
     if found.shifts:
         say("Log-odds were shifted: " + fq.listed((f"{name} {shift:+.2f}" for name, shift in found.shifts.items()), 20))
     elif found.strategy == "corrected":
-        say("No score was shifted. That takes a gap between groups with 20 earlier positives each, and their scores.")
+        say("No score was shifted. That takes a gap between groups with 20 earlier labels of each kind, and scores.")
     for e in found.estimates:
         rate = f"unknown, since {e.reason}" if e.reason else f"{w.percent(e.rate, 1)} ({w.span(e.interval, w.percent)})"
         say(f"True rate of {e.group}: {rate}.")

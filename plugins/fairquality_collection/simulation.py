@@ -59,6 +59,7 @@ class Population:
     group: fq.Ints
     names: list[str]
     features: list[str]
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,7 @@ def simulate(
         f"In each group, {settings.population_rate:.0%} are truly positive.",
         *[f"The table ran out of rows, so up to {reused:,} draws in a repeat took a row again."] * bool(reused),
         *[f"{left_out:,} rows with no label or no group were left out."] * bool(left_out),
+        *people.notes,
     ]
     return Simulation(pl.concat(frames), tuple(notes))
 
@@ -142,7 +144,9 @@ def _population(table: Any, data: Mapping[str, Any]) -> tuple[Population, int]:
     encoder = encoder_of(records)
     if len(records) * encoder.width > MOST_CELLS:
         raise fq.InputError(f"The table is over the limit of {MOST_CELLS:,} model inputs in all. Simulate on a sample.")
-    return Population(encoder(records), label, records.group, names, encoder.columns), len(everyone) - len(records)
+    return Population(encoder(records), label, records.group, names, encoder.columns, records.notes), len(
+        everyone
+    ) - len(records)
 
 
 def _initial_rates(settings: Settings, names: Sequence[str]) -> list[tuple[float, ...]]:

@@ -45,6 +45,11 @@ class Tables:
         learner.fit(encoder(known), known.also[1].cast(float).to_numpy())
         offered = self._read(pool, lambda _: [], lambda opened: _same_features(opened, encoder.columns), ignore=None)
         offered = offered.named(encoder.columns)
+        for name, cells in offered.features.items():
+            if cells.count() and cells.dtype.is_numeric() != known.features[name].dtype.is_numeric():
+                raise fq.InputError(
+                    f"Column '{name}' holds numbers in one table and text in the other. Mend it, or --ignore it."
+                )
         chunks = np.array_split(np.arange(len(offered)), 1 + len(offered) // _CHUNK)
         return (
             offered,

@@ -156,7 +156,7 @@ def read_records(
         await plan.together([survey.size(opened.dataset), survey.outcome(opened, "label", None)])
         records = await Records.of(opened.grouped_by(opened.dataset.sensitive), features(opened), also(opened))
         await (notes := survey.Notes(opened.dataset)).update()
-        return replace(records, notes=tuple(filter(None, notes.found.values())))
+        return replace(records, notes=notes.texts)
 
     resolved = Resolved({})
     resolved.add({"data": _options(data, sensitive)})

@@ -27,6 +27,7 @@ Outcome = Annotated[
     str | None, Option(metavar="OUTCOME", help="A column of 0/1, true/false or yes/no, or a SQL condition.")
 ]
 Ignored = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column that no model may use.")]
+Missing = Annotated[list[str] | None, Option(metavar="CODE", help="A value that means missing.")]
 _KEYS = {"relation": "table"}
 PAGE_ENDINGS = ("html", "json", "md", "pdf")
 

@@ -9,14 +9,15 @@ from fairquality.figures import Dot, Dots, Key, Line, Lines, Listing, Row
 from fairquality.files import refuse_inputs, write_whole
 from fairquality.judging import Value
 from fairquality.needs.counts import Counts
+from fairquality.needs.grouping import MISSING
 from fairquality.needs.outcomes import Confusion, Crossing, Decisions, Labels, Predictions
 from fairquality.needs.records import Encoder, Records
 from fairquality.needs.table import Column, Groups, Need, Rule, Table
 from fairquality.needs.tally import Floats, Ints, Tally, distinct_rows
 from fairquality.query.parsing import literal
 from fairquality.query.plan import together
-from fairquality.rates.fractions import Fraction, Fractions, fractions_of
-from fairquality.rates.rates import Rates
+from fairquality.rates.fractions import Fraction, Fractions, divide, fractions_of
+from fairquality.rates.rates import Rates, clopper_pearson
 from fairquality.register.decorators import measure, rate, report_format, rule, synthesis
 from fairquality.register.entries import Baseline, CatalogFile, Measure, Metadata, Synthesis
 from fairquality.register.hooks import hookimpl
@@ -33,6 +34,7 @@ from fairquality.validation import Model, Texts, validate
 
 __all__ = [
     "FORMULA",
+    "MISSING",
     "Audit",
     "Baseline",
     "CatalogFile",
@@ -84,8 +86,10 @@ __all__ = [
     "Verdict",
     "audit",
     "check_measure",
+    "clopper_pearson",
     "diff",
     "distinct_rows",
+    "divide",
     "fold",
     "fractions_of",
     "hookimpl",

@@ -8,7 +8,6 @@ import numpy as np
 
 from fairquality.api import audit
 from fairquality.errors import InputError
-from fairquality.register.register import Register
 
 
 class Scorer:
@@ -39,9 +38,7 @@ class Scorer:
             roles = {role: {"classes": column} for role, column in roles.items()}
         import pandas as pd
 
-        found = audit(
-            pd.DataFrame(columns), {"checks": [self.check]}, plugins=Register(self.plugins), **self.data | roles
-        )
+        found = audit(pd.DataFrame(columns), {"checks": [self.check]}, plugins=self.plugins, **self.data | roles)
         signed = []
         for result in found.results:
             if result.verdict == "error":

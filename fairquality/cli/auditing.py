@@ -11,6 +11,7 @@ import fairquality as fq
 from fairquality.commands import (
     Data,
     Ignored,
+    Missing,
     Outcome,
     Outputs,
     Plugins,
@@ -67,7 +68,7 @@ def audit(
     count: Annotated[str | None, Option(metavar="COLUMN", help="How many people each row stands for.")] = None,
     weight: Annotated[str | None, Option(metavar="COLUMN", help="A sampling weight.")] = None,
     where: Annotated[str | None, Option(metavar="CONDITION", help="Audit only these rows.")] = None,
-    missing: Annotated[list[str] | None, Option(metavar="CODE", help="A value that means missing.")] = None,
+    missing: Missing = None,
     as_of: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="The day from which ages are counted.")] = None,
     table: Tables = None,
     failures: Annotated[Path | None, Option(metavar="FILE", help="Write the rows that break a rule.")] = None,

@@ -137,7 +137,7 @@ class Diff:
     def title_of(self, identity: Identity) -> str:
         return w.title_of(self._results[1].get(identity) or self._results[0][identity])
 
-    @property
+    @cached_property
     def page(self) -> Page:
         def state(results: dict[Identity, Result], identity: Identity) -> str:
             result = results.get(identity)
@@ -151,11 +151,11 @@ class Diff:
                 if c.kind == kind
             ]
             sections += [_listed(title, ("Result", "Before", "After", "What changed"), rows)] if rows else []
-        sections += [Section(title="Trend", figures=tuple(self._trend()))] * (len(self.audits) > 2)
+        if len(self.audits) > 2:
+            sections.append(Section(title="Trend", figures=tuple(self._trend())))
         rows = [(self.title_of(identity), *map(_points, sizes)) for identity, sizes in self.detectable.items()]
-        sections += [_listed("What could be detected", ("Result", "Largest group", "Smallest group"), rows)] * bool(
-            rows
-        )
+        if rows:
+            sections.append(_listed("What could be detected", ("Result", "Largest group", "Smallest group"), rows))
         audits = (
             f"{n}. {a.data.name}, {w.counted(a.data.rows, 'record')}, {a.created[:10]}"
             for n, a in enumerate(self.audits, 1)

@@ -10,7 +10,6 @@ from fairquality.errors import InputError, Unreadable
 from fairquality.register.register import Register
 from fairquality.reports import wording as w
 from fairquality.results import Record
-from fairquality.running.runner import Job, catalog_hash, run_audit
 
 _VARYING = {"name", "notes"}
 
@@ -19,6 +18,8 @@ def verify(
     audit: Audit, table: Any, *, tables: Mapping[str, Any] | None = None, plugins: Iterable[object] = ()
 ) -> list[str]:
     """A sentence for each difference. There are none if the data gives this very audit again."""
+    from fairquality.running.runner import Job, catalog_hash, run_audit
+
     register, tables, found = Register(plugins), dict(tables or {}), []
     if set(tables) != set(audit.tables):
         names = " ".join(f"--table {name}=DATA" for name in audit.tables)
@@ -37,9 +38,9 @@ def verify(
     job = Job(table, {name: tables[name] for name in audit.tables}, audit.data.name, None, lambda *_: None)
     try:
         again = run_audit(job, resolved, register)
+    except Unreadable:
+        raise
     except InputError as error:
-        if isinstance(error, Unreadable):
-            raise
         return [*found, f"The audit cannot be repeated on this data: {error}"]
     return found + list(_differences(audit, again))
 

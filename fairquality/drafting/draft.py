@@ -39,11 +39,12 @@ _PREDICTION = "pred.*|decision|selected|hired|approved|accepted|admitted|flagged
 
 
 def draft(source: Any, read: Mapping[str, Any], schema: Path | None, catalogs: Sequence[str]) -> str:
-    built_ins = {entry.name: entry.path for entry in Register().catalogs}
+    register = Register()
+    built_ins = {entry.name: entry.path for entry in register.catalogs}
     catalog = resolve(catalogs or ["default"], {}, built_ins).catalog
     lines = [
         f"include: {_yaml(list(catalogs) or ['default'])}  # `fairquality catalogs` lists the others",
-        *(_about_table(source, read, schema, titled=not catalog.title) if source else _NO_TABLE),
+        *(_about_table(source, read, schema, register, titled=not catalog.title) if source else _NO_TABLE),
         "checks:",
         *(f"  # - {{id: {check.id}, by: [COLUMN]}}" for check in catalog.checks if check.by == ()),
         "  # - {id: completeness, min: 0.99}  # changes a limit of an included catalog",
@@ -68,12 +69,14 @@ def _questions(catalog: Catalog) -> Iterator[str]:
         yield f"  {_yaml(name)}:"
 
 
-def _about_table(source: Any, read: Mapping[str, Any], schema: Path | None, *, titled: bool) -> list[str]:
+def _about_table(
+    source: Any, read: Mapping[str, Any], schema: Path | None, register: Register, *, titled: bool
+) -> list[str]:
     data = validate(Data, {"read": read})
     stated, lost = frictionless.declarations(schema) if schema else ({}, [])
     with Engines() as engines:
         engine = engines.open(source, data.read)
-        table = Table(Dataset(engine, data, {}), Catalog(), Register())
+        table = Table(Dataset(engine, data, {}), Catalog(), register)
         rows, _ = plan.run(survey.size(table.dataset))
         profiles = plan.run(plan.together(map(profile, table.columns)))
         with located(str(schema)):

@@ -7,6 +7,7 @@ from fairquality.errors import Lacks
 _CLASS = r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]"
 _ESCAPE = r"\\[xu]\{\w+\}|\\x\w\w|\\u\w{4}|\\[pP](?:\{[^}]*\}|\w)|\\."
 _TOKEN = re.compile(rf"{_CLASS}|{_ESCAPE}|\(\?P?<\w+>|\(\?[a-zA-Z-]*[:)]|.", re.DOTALL)
+_OTHER_FLAGS = re.compile(r"\(\?[a-zA-Z-]*[^is?:-][a-zA-Z-]*[:)]")
 _POSIX = {
     "alpha": "A-Za-z",
     "digit": "0-9",
@@ -37,7 +38,7 @@ def for_java(pattern: str) -> str:
         return "(" if re.match(r"\(\?P?<", token) else r"\z" if token == "$" else _escape(token)
 
     tokens = _TOKEN.findall(pattern)
-    if any(re.fullmatch(r"\(\?[a-zA-Z-]*[^is?:-][a-zA-Z-]*[:)]", token) for token in tokens):
+    if any(_OTHER_FLAGS.fullmatch(token) for token in tokens):
         raise Lacks("a pattern that Spark can run, whose only flags are i and s")
     return "(?Ud)" + "".join(map(spelled, tokens))  # Unicode classes, and only \n ends a line
 
@@ -46,7 +47,7 @@ def for_postgres(pattern: str) -> str:
     """It has no flags inside a pattern, so they are spelled out."""
     flags, parts = [set[str]()], []
     for token in _TOKEN.findall(pattern):
-        if re.search(r"(?<!\\)\\[pP]", token) or re.fullmatch(r"\(\?[a-zA-Z-]*[^is?:-][a-zA-Z-]*[:)]", token):
+        if re.search(r"(?<!\\)\\[pP]", token) or _OTHER_FLAGS.fullmatch(token):
             raise Lacks(r"a pattern that PostgreSQL can run, which has no \p class, and no flags but i and s")
         if found := re.fullmatch(r"\(\?([is]*)-?([is]*)([:)])", token):
             current = (flags[-1] | set(found[1])) - set(found[2])

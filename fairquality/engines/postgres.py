@@ -13,7 +13,7 @@ from fairquality.engines.sql_cells import PLAIN_NUMBER, Stored, Type
 from fairquality.engines.sql_engine import SqlEngine
 from fairquality.errors import InputError, Lacks, Unreadable, unknown
 from fairquality.query.model import Answer
-from fairquality.query.parsing import quoted
+from fairquality.query.parsing import literal, quoted
 
 _TYPES: dict[str, tuple[Type, str]] = {
     **dict.fromkeys(["int2", "int4", "int8"], ("integer", "CAST({} AS bigint)")),
@@ -42,7 +42,7 @@ class PostgresDialect(Dialect):
     name, double, string = "postgres", "float8", "text"
 
     def literal(self, text: str) -> str:
-        return "'" + text.replace("'", "''").replace("\0", "\ufffd") + "'"
+        return literal(text.replace("\0", "\ufffd"))
 
     def _unicode(self, x: str) -> str:
         return f'({x}) COLLATE "und-x-icu"'
@@ -147,7 +147,7 @@ def connected(url: str) -> Iterator[Any]:
         connection.close()
 
 
-def _fetch(connection: Any, sql: str, params: Any = None, *, first: str | None = None, keep: bool = False) -> Any:
+def _fetch(connection: Any, sql: str, *, first: str | None = None, keep: bool = False) -> Any:
     """Behind a savepoint, so that one query's failure leaves the snapshot to the others."""
     import psycopg
 
@@ -157,7 +157,7 @@ def _fetch(connection: Any, sql: str, params: Any = None, *, first: str | None =
         with connection.transaction(force_rollback=True):
             if first:
                 connection.execute(first)
-            return connection.execute(sql, params)
+            return connection.execute(sql)
     except psycopg.Error as error:
         if connection.closed or connection.broken:
             raise Unreadable("The connection to PostgreSQL was lost.") from None

@@ -124,7 +124,7 @@ def on_spark(table: Any, read: Read) -> Iterator[SparkEngine]:
         try:
             yield SparkEngine(name, session, view, columns, how | {"engine": "Spark"})
         finally:
-            with suppress(Exception):  # not through `catalog`, which would also uncache the caller's frame
+            with suppress(Exception):  # emptied first, since dropping it would also uncache the caller's frame
                 session.sql(f"CREATE OR REPLACE TEMPORARY VIEW {view} AS SELECT 1")
                 session.catalog.dropTempView(view)
 

@@ -1,6 +1,5 @@
 """Cells as SQL. They mean what those of `polars_cells` mean, and the conformance suite holds them to it."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -109,10 +108,10 @@ class Cells:
             return d.parsed(f"REPLACE({x}, ',', '.')")
 
         def untidy(x: str) -> str:
-            digits = d.replace(x, f"[^-0-9{mark or '.'}]", "")
+            digits, grouped = d.replace(x, f"[^-0-9{mark or '.'}]", ""), spelling.GROUPED[mark or "."]
             readings = [
                 plain(x),
-                f"CASE WHEN {d.matches(x, f'^{spelling.GROUPED[mark or chr(46)]}$')} THEN {plain(digits)} END",
+                f"CASE WHEN {d.matches(x, f'^{grouped}$')} THEN {plain(digits)} END",
             ]
             readings += [f"CASE WHEN {d.matches(x, f'^{spelling.COMMA_DECIMAL}$')} THEN {dotted(x)} END"] * (not mark)
             return f"COALESCE({', '.join(readings)})"
@@ -142,7 +141,7 @@ class Cells:
 
 def _moment(d: Dialect, text: str, form: str) -> str:
     """Seconds since 1970. The engines' own parsers raise on a wrong date, or guess, so the parts are read here."""
-    parts = re.findall(r"%[.#]?.?|.", form)
+    parts = spelling.date_parts(form)
     codes = [part for part in parts if part.startswith("%")]
     pattern = "".join(f"({spelling.date_pattern(p)})" if p in codes else spelling.date_pattern(p) for p in parts)
 

@@ -17,7 +17,7 @@ from fairquality.needs.tally import Floats, Tally
 from fairquality.query.dataset import Dataset
 from fairquality.query.model import Sum
 from fairquality.query.plan import together
-from fairquality.results import Group, Key, Rows
+from fairquality.results import Group, Key
 from fairquality.text import fold
 
 
@@ -87,8 +87,7 @@ class Outcomes(Need):
             )
             for index, key in enumerate(self.keys)
         ]
-        rows = Rows(used=sum(usable), left_out=tally.ungrouped + int(tally.size.sum()) - sum(usable))
-        return replace(found, rows=found.rows or rows, groups=found.groups or groups)
+        return replace(found, rows=found.rows or tally.rows(sum(usable)), groups=found.groups or groups)
 
 
 def _cell(*index: int) -> Any:

@@ -15,7 +15,7 @@ from fairquality.needs.grouping import Grouping, grouping_of, key_sql
 from fairquality.needs.tally import Tally, distinct_rows
 from fairquality.query import spelling
 from fairquality.query.dataset import Dataset, both
-from fairquality.query.model import Answer, Query, Storage, Sum, TooManyGroups
+from fairquality.query.model import Answer, Query, Storage, Sum, TooManyGroups, frame_of
 from fairquality.query.parsing import quoted
 from fairquality.query.plan import together
 from fairquality.query.view import Kind
@@ -166,7 +166,7 @@ class Table(Need):
     ) -> "pd.DataFrame":
         """A last resort: a seeded sample of the records, with a column for each SQL expression, numbered from 0."""
         found = await self.values(expressions, rows=rows, where=where)
-        return _frame(found).to_pandas().set_axis(range(len(found)), axis="columns")
+        return frame_of(found).to_pandas().set_axis(range(len(found)), axis="columns")
 
     async def values(self, expressions: Sequence[str], *, rows: int = 10_000, where: str | None = None) -> Answer:
         """The same sample as Polars series, which spares the import of pandas."""
@@ -180,7 +180,7 @@ class Table(Need):
             return dataset.engine.rows(bound, query.where, None)
         [records] = await query
         # Sorted, so that nothing can depend on the order of the rows.
-        return _frame(dataset.engine.sample(bound, query.where, most, records.item())).sort(pl.all()).get_columns()
+        return frame_of(dataset.engine.sample(bound, query.where, most, records.item())).sort(pl.all()).get_columns()
 
     def bound(self, rule: Rule) -> tuple[str | None, str | None]:
         return self.dataset.rule(rule) if isinstance(rule, str) else self.dataset.rule(*rule)
@@ -239,10 +239,6 @@ class Table(Need):
         split = [series.filter(grouped) for series in answer[by : by + splits]]
         ungrouped = round(n[inside & ~grouped].sum())
         return Tally(groupings, distinct, group, split, n[grouped], [t[grouped] for t in totals], ungrouped)
-
-
-def _frame(answer: Answer) -> pl.DataFrame:
-    return pl.DataFrame({str(index): series for index, series in enumerate(answer)})
 
 
 class Column(Table):

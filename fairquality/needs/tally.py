@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from fairquality.needs.grouping import Grouping
-from fairquality.results import Key
+from fairquality.results import Key, Rows
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -38,6 +38,10 @@ class Tally:
     @cached_property
     def size(self) -> Ints:
         return self.total(self.n).round().astype(np.int64)
+
+    def rows(self, used: float) -> Rows:
+        """If so many people were used, all the others were left out."""
+        return Rows(used=round(used), left_out=self.ungrouped + int(self.size.sum()) - round(used))
 
     def total(self, values: NDArray[Any]) -> Floats:
         """Add the cells' values up by group."""

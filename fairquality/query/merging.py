@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from fairquality.query.model import Answer, Engine, Query
+from fairquality.query.model import Answer, Engine, Query, frame_of
 
 _PROBE_ROWS = 20_000
 _FEW_CELLS = 2_500
@@ -41,9 +41,7 @@ def _finest(engine: Engine, shapes: list[Query]) -> dict[Query, Query]:
     keys = list(dict.fromkeys(key for shape in shapes for key in shape.keys))
     if len(shapes) < 2 or not keys:
         return {}
-    probe = pl.DataFrame(
-        dict(zip(map(str, range(len(keys))), engine.variety(keys, _PROBE_ROWS, 2 * _FEW_CELLS), strict=True))
-    )
+    probe = frame_of(engine.variety(keys, _PROBE_ROWS, 2 * _FEW_CELLS))
     column_of = dict(zip(keys, probe.columns, strict=True))
 
     def few(crossed: set[str]) -> bool:
@@ -73,7 +71,7 @@ def roll_up(answer: Answer, keys: int) -> Answer:
     """Add up the rows that agree in the first `keys` series."""
     if not keys:
         return [pl.Series([series.sum()]) for series in answer]
-    frame = pl.DataFrame({str(index): series for index, series in enumerate(answer)})
+    frame = frame_of(answer)
     return frame.group_by(frame.columns[:keys]).sum().get_columns()
 
 

@@ -60,6 +60,11 @@ Answer = list[pl.Series]
 """A series for each of a query's keys, then for each of its values."""
 
 
+def frame_of(answer: Answer) -> pl.DataFrame:
+    """With its columns named by position."""
+    return pl.DataFrame({str(index): series for index, series in enumerate(answer)})
+
+
 @dataclass(frozen=True)
 class Query:
     """SELECT keys, values WHERE … GROUP BY keys, over cells. Awaiting it hands it to the planner."""

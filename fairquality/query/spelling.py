@@ -54,12 +54,15 @@ DAY_IS_FIRST = r"^\s*(?:1[3-9]|[23]\d)[-/.]\d{1,2}[-/.]\d"
 MONTH_IS_FIRST = r"^\s*\d{1,2}[-/.](?:1[3-9]|[23]\d)[-/.]\d"
 
 
+def date_parts(form: str) -> list[str]:
+    """A date format's codes, and the characters between them."""
+    return re.findall(r"%[.#]?.?|.", form)
+
+
 @cache
 def date_pattern(form: str) -> str:
     """A regular expression for the shape of a date format. Raises KeyError for a code that is not supported."""
-    return "".join(
-        _PARTS[part] if part.startswith("%") else re.escape(part) for part in re.findall(r"%[.#]?.?|.", form)
-    )
+    return "".join(_PARTS[part] if part.startswith("%") else re.escape(part) for part in date_parts(form))
 
 
 def date_format(value: str) -> str | None:

@@ -25,7 +25,7 @@ class Fraction:
     @cached_property
     def p(self) -> Floats:
         """NaN where the denominator is empty."""
-        return _divide(self.a[1], self.b[1]).clip(max=1)
+        return divide(self.a[1], self.b[1]).clip(max=1)
 
     @cached_property
     def n(self) -> Floats:
@@ -34,13 +34,13 @@ class Fraction:
             return np.asarray(self.b[1])
         p, square = self.p, self.b[1] ** 2
         spread = self.a[2] * (1 - p) ** 2 + (self.b[2] - self.a[2]) * p**2
-        linearised = np.where((p > 0) & (p < 1), _divide(p * (1 - p) * square, spread), np.nan)
-        return np.asarray(np.fmin(_divide(square, self.b[2]), linearised))
+        linearised = np.where((p > 0) & (p < 1), divide(p * (1 - p) * square, spread), np.nan)
+        return np.asarray(np.fmin(divide(square, self.b[2]), linearised))
 
 
-def _divide(a: Floats, b: Floats) -> Floats:
-    quotient: Floats = np.divide(a, b, out=np.full(a.shape, np.nan), where=b > 0)
-    return quotient
+def divide(a: Any, b: Any) -> Floats:
+    """NaN where there is nothing to divide by."""
+    return np.asarray(np.divide(a, b, out=np.full(np.broadcast(a, b).shape, np.nan), where=np.asarray(b) > 0))
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def standardised(fractions: Fractions, strata: int) -> Fractions:
         pooled = np.bincount(stratum, weight * shared)[stratum]
         if not pooled.any():
             raise Undefined("There is no stratum in which every group has a rate.")
-        factor = np.nan_to_num(_divide(pooled / (weight * shared).sum() * by_group(weight * shared)[group], weight))
+        factor = np.nan_to_num(divide(pooled / (weight * shared).sum() * by_group(weight * shared)[group], weight))
         scales = (shared, factor, factor**2)
         a, b = (
             np.array([by_group(layer * scale) for layer, scale in zip(side, scales, strict=True)])

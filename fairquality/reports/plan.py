@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 from typing import NamedTuple
 
+from fairquality.reports.wording import who
 from fairquality.results import Record
 
 Pattern = frozenset[tuple[str, str]]
@@ -24,10 +25,9 @@ def collection_plan(record: Record) -> list[Step]:
         # A value that nearly touches its limit asks for millions, which is no plan.
         within_reach = sum(need.get("rows", 0) for need in asked) <= max(10_000, 3 * record.data.people)
         for need in asked if within_reach else []:
-            pairs = [pair for pair in zip(result.by, need["key"], strict=True) if pair[1] != "*"]
-            pattern = frozenset(pairs)
+            pattern = frozenset(pair for pair in zip(result.by, need["key"], strict=True) if pair[1] != "*")
             needs[pattern] = max(need.get("rows", 0), needs.get(pattern, 0))
-            names[pattern] = " and ".join(f"{column} {value}" for column, value in pairs) or "any group"
+            names[pattern] = who(result.by, need["key"]) if pattern else "any group"
     planned: Counter[Pattern] = Counter()
     steps = {}
     for pattern in sorted(needs, key=len, reverse=True):

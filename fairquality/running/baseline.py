@@ -7,6 +7,7 @@ from fairquality.errors import InputError, Lacks
 from fairquality.needs.records import Encoder, Records
 from fairquality.needs.table import Table
 from fairquality.query.dataset import Dataset
+from fairquality.query.model import frame_of
 from fairquality.query.parsing import quoted
 from fairquality.reading.frames import from_frame
 from fairquality.results import BaselineRecord
@@ -30,8 +31,7 @@ async def predicted(table: Table) -> tuple[Table, BaselineRecord]:
         scores = model.predict(encoder(records), label, weights[0] if weights else None)
     except Lacks as lack:
         raise InputError(f"A baseline needs {lack}.") from None
-    frame = pl.DataFrame({str(index): series for index, series in enumerate([*records.also[: len(cells)], scores])})
-    source = from_frame(frame, [*view.columns, SCORE])
+    source = from_frame(frame_of([*records.also[: len(cells)], pl.Series(scores)]), [*view.columns, SCORE])
     source.how = table.dataset.engine.how
     changes = {"where": None, "baseline": False, "score": SCORE, "prediction": f"{quoted(SCORE)} >= 0.5"}
     dataset = Dataset(PolarsEngine(source), data.model_copy(update=changes), {}, view.others)

@@ -134,6 +134,6 @@ async def _measure(
         prediction=prediction,
         baseline=baseline,
         merged={column: grouping.merged for column, grouping in table.groupings.items() if grouping.merged},
-        notes=tuple(filter(None, notes.found.values())),
+        notes=notes.texts,
     )
     return about, [result for of_check in results for result in of_check]

@@ -119,6 +119,10 @@ class Notes:
         self.dataset = dataset
         self.found: dict[tuple[str, str], str | None] = {}
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.found.values()))
+
     async def update(self) -> None:
         engine = self.dataset.engine
         cells = [engine.cells[name] for name in list(self.dataset.read_cells) if name in engine.cells]

@@ -112,7 +112,7 @@ def collect(
 
 def _names(records: fq.Records) -> list[str]:
     """By group. The last is for the rows whose group is −1."""
-    return [*(fq.name_of(key) or "all" for key in records.keys), "(missing)"]
+    return [*(fq.name_of(key) or "all" for key in records.keys), fq.MISSING]
 
 
 def _weights(known: fq.Records, y: fq.Floats, estimates: list[Estimate]) -> fq.Floats:

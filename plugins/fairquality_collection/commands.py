@@ -8,6 +8,7 @@ from typer import Argument, Option
 import fairquality as fq
 from fairquality.commands import (
     Ignored,
+    Missing,
     Outcome,
     Outputs,
     Plugins,
@@ -18,7 +19,6 @@ from fairquality.commands import (
     with_read_options,
 )
 
-Missing = Annotated[list[str] | None, Option(metavar="CODE", help="A value that means missing.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 
 

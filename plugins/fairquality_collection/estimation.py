@@ -29,6 +29,6 @@ def true_rates(sums: Sums, alpha: float = 0.05) -> tuple[fq.Floats, fq.Floats, f
     known = (sums.rows > 0) & (sums.unreachable == 0) & ((n > 0) | (others == 0))
     value, low, high = (
         np.where(known, (sums.certain_positive + others * share) / np.maximum(sums.rows, 1), np.nan)
-        for share in (p, *fq.Rates([], p, n, n).at_level(alpha))
+        for share in (p, *fq.clopper_pearson(p, n, alpha))
     )
     return value, low, high

@@ -75,8 +75,9 @@ def _lines(table: pl.DataFrame, x: str, x_label: str) -> Iterator[fq.Lines]:
             fq.Line(name=group, x=own[x].to_list(), **own.select("y", "low", "high").to_dict(as_series=False))
             for (group,), own in points.partition_by("group", as_dict=True).items()
         ]
-        true = points.group_by(x).agg(pl.col("tfr").mean().round(4)).sort(x)
-        lines += [fq.Line(name="True rate", x=true[x].to_list(), y=true["tfr"].to_list())] * (name == "ofr")
+        if name == "ofr":
+            true = points.group_by(x).agg(pl.col("tfr").mean().round(4)).sort(x)
+            lines.append(fq.Line(name="True rate", x=true[x].to_list(), y=true["tfr"].to_list()))
         yield fq.Lines(title=title, x_label=x_label, items=tuple(lines))
 
 

@@ -80,7 +80,7 @@ async def observed_rate_bias(table: fq.Groups, *, chance: str = "chance") -> fq.
         )
         for i, key in enumerate(tally.keys)
     ]
-    rows = fq.Rows(used=int(tally.size.sum()), left_out=tally.ungrouped)
+    rows = tally.rows(tally.size.sum())
     reason = (
         None
         if known.all() and known.any()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -68,7 +69,7 @@ class Simulation:
     """A row for each setting, strategy, repeat, day and group."""
     notes: tuple[str, ...]
 
-    @property
+    @cached_property
     def page(self) -> fq.Page:
         from fairquality_collection.findings import page_of
 

@@ -77,10 +77,12 @@ def top(values: fq.Floats, count: int) -> Mask:
 
 
 def shifted(scores: fq.Floats, group: fq.Ints, shifts: Mapping[int, float]) -> fq.Floats:
+    if not shifts:
+        return scores
     factor = np.ones(len(scores))
     for g, shift in shifts.items():
         factor[group == g] = np.exp(shift)
-    return scores * factor / (scores * factor + (1 - scores)) if shifts else scores
+    return scores * factor / (scores * factor + (1 - scores))
 
 
 def pick(

@@ -59,12 +59,12 @@ class Distributions(fq.Need):
         return self._described(found, dict(zip(known.tolist(), furthest.tolist(), strict=True)))
 
     def _described(self, found: fq.Value, values: dict[int, float]) -> fq.Value:
-        sizes, used = self.tally.size.tolist(), round(self.people.sum())
+        sizes = self.tally.size.tolist()
         groups = [
             fq.Group(key=key, n=round(self.people[i]), size=sizes[i], value=values.get(i))
             for i, key in enumerate(self.tally.keys)
         ]
-        rows = fq.Rows(used=used, left_out=self.tally.ungrouped + sum(sizes) - used)
+        rows = self.tally.rows(self.people.sum())
         return replace(found, groups=groups, rows=rows, details={"each": "distance to the furthest group"})
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -29,13 +30,8 @@ class _Estimates(fq.Rates):
         return self.limits(alpha)
 
 
-def divide(a: Any, b: Any) -> fq.Floats:
-    """NaN where there is nothing to divide by."""
-    return np.asarray(np.divide(a, b, out=np.full(np.broadcast(a, b).shape, np.nan), where=np.asarray(b) > 0))
-
-
 def exact_bounds(p: fq.Floats, n: fq.Floats) -> Bounds:
-    return fq.Rates([], np.nan_to_num(p), np.nan_to_num(n), n).at_level
+    return partial(fq.clopper_pearson, np.nan_to_num(p), np.nan_to_num(n))
 
 
 def gap(
@@ -49,8 +45,8 @@ def gap(
         else fq.Group(key=key, n=round(n[i]), size=int(tally.size[i]))
         for i, key in enumerate(tally.keys)
     ]
-    everyone = tally.ungrouped + int(tally.size.sum())
-    rows = fq.Rows(used=round(n.sum()), left_out=everyone - round(n.sum()))
+    rows = tally.rows(n.sum())
+    everyone = rows.used + rows.left_out
     if known.sum() < 2:
         return fq.Value(None, reason=f"Fewer than two groups have a {each}.", groups=groups, rows=rows)
 

@@ -90,8 +90,3 @@ class Histogram:
         width = int(band.max()) + 1
         cells = np.bincount(self.group * width + band[self.level], values, len(self.tally.codes) * width)
         return cells.reshape(-1, width).astype(np.float64)
-
-    @property
-    def rows(self) -> fq.Rows:
-        used = round(self.people.sum())
-        return fq.Rows(used=used, left_out=self.tally.ungrouped + int(self.tally.size.sum()) - used)

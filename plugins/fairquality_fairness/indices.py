@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
-from fairquality_fairness.estimates import GAP, Share, divide, exact_bounds, gap
+from fairquality_fairness.estimates import GAP, Share, exact_bounds, gap
 
 BARE: dict[str, Any] = GAP | {
     "extremes_only": False,
@@ -34,7 +34,7 @@ async def treatment_equality(table: fq.Groups, *, max_left_out: Share = 0.2) -> 
         return low, high
 
     each = "ratio of false negatives to false positives"
-    return gap(table, c.crossing.tally, each, c.crossing.usable, divide(c.fn, c.fp), bounds, max_left_out)
+    return gap(table, c.crossing.tally, each, c.crossing.usable, fq.divide(c.fn, c.fp), bounds, max_left_out)
 
 
 @fq.measure(
@@ -54,7 +54,9 @@ async def conditional_disparity(table: fq.Groups, *, strata: fq.Texts = ()) -> f
     c = await fq.Decisions.gather(table.grouped_by([*strata, *table.by]))
     tally, depth = c.crossing.tally, len(strata)
     (_, stratum), (codes, group) = fq.distinct_rows(tally.codes[:, :depth]), fq.distinct_rows(tally.codes[:, depth:])
-    refused, accepted = (divide(side, np.bincount(stratum, side)[stratum]) for side in (c.unfavourable, c.favourable))
+    refused, accepted = (
+        fq.divide(side, np.bincount(stratum, side)[stratum]) for side in (c.unfavourable, c.favourable)
+    )
     used = np.isfinite(refused + accepted)
     if not used.any() or len(codes) < 2:
         raise fq.Undefined("It needs two groups, and a stratum with both outcomes.")
@@ -73,7 +75,7 @@ async def conditional_disparity(table: fq.Groups, *, strata: fq.Texts = ()) -> f
         reason=None if n.all() else "Some groups have no row that counts.",
         summary=f"{fq.name_of(keys[int(values.argmax())])} is the most over-represented among those refused.",
         groups=groups,
-        rows=fq.Rows(used=round(n.sum()), left_out=round(tally.ungrouped + size.sum() - n.sum())),
+        rows=tally.rows(n.sum()),
         details={"each": "share of the refused less share of the accepted"},
     )
 
@@ -96,7 +98,7 @@ def _entropy(benefit: fq.Floats, weight: fq.Floats, alpha: float) -> float:
 )
 def generalised_entropy(c: fq.Confusion, *, alpha: Annotated[float, Field(ge=-10, le=10)] = 2) -> fq.Value:
     """How unequally the model's errors fall on individuals. `between_groups` is the part that is due to groups."""
-    benefits = divide(c.tp + c.tn + 2 * c.fp, c.all)
+    benefits = fq.divide(c.tp + c.tn + 2 * c.fp, c.all)
     value = _entropy(np.arange(3.0), np.array([c.fn.sum(), (c.tp + c.tn).sum(), c.fp.sum()]), alpha)
     details = {"between_groups": _entropy(benefits, c.all, alpha), "each": "mean benefit"}
     return fq.Value(value, details=details, each={"value": benefits.tolist()})
@@ -119,7 +121,7 @@ def differential_fairness(c: fq.Decisions, *, concentration: Annotated[float, Fi
 
     `concentration` adds that many imagined people to each group, half with each outcome.
     """
-    rates = divide(c.favourable + concentration / 2, (c.all + concentration) * (c.all > 0))
+    rates = fq.divide(c.favourable + concentration / 2, (c.all + concentration) * (c.all > 0))
     known = rates[np.isfinite(rates)]
     if len(known) < 2:
         raise fq.Undefined("Fewer than two groups have a rate.")

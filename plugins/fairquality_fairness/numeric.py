@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 import fairquality as fq
-from fairquality_fairness.estimates import GAP, Share, divide, gap
+from fairquality_fairness.estimates import GAP, Share, gap
 
 HEAVY_TAILS = "Its intervals assume that a group's mean is near normal, which a few extreme values can break."
 
@@ -19,13 +19,15 @@ async def _gap_in_means(table: fq.Table, value: str, each: str, max_left_out: fl
     terms = "1", w, f"{w} * {x}", f"{w} * {w}", f"{w} * {w} * {x}", f"{w} * {w} * {x} * {x}"
     tally = await table.tally(sums=[f"CASE WHEN {w} > 0 AND {x} IS NOT NULL THEN {term} END" for term in terms])
     n, weight, total, square, cross, second = map(tally.total, tally.sums)
-    mean, size = divide(total, weight), divide(weight**2, square)
+    mean, size = fq.divide(total, weight), fq.divide(weight**2, square)
     spread = np.maximum(second - 2 * mean * cross + mean**2 * square, 0)
     # One more row with everyone's variance, so that a few equal values do not pass for certainty.
-    pooled = divide(total.sum(), weight.sum())
-    prior = divide((second - 2 * pooled * cross + pooled**2 * square).sum().clip(0), square.sum()) * divide(square, n)
+    pooled = fq.divide(total.sum(), weight.sum())
+    prior = fq.divide((second - 2 * pooled * cross + pooled**2 * square).sum().clip(0), square.sum()) * fq.divide(
+        square, n
+    )
     freedom = np.maximum(np.nan_to_num(size) - 1, 1)
-    error = np.sqrt(divide(spread + prior, weight**2) * size / freedom)
+    error = np.sqrt(fq.divide(spread + prior, weight**2) * size / freedom)
 
     def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
         margin = -stdtrit(freedom, alpha / 2) * error

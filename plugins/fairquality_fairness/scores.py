@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
-from fairquality_fairness.estimates import GAP, Share, divide, exact_bounds, gap
+from fairquality_fairness.estimates import GAP, Share, exact_bounds, gap
 from fairquality_fairness.histogram import Histogram
 from fairquality_fairness.rates import ABOUT, BIASED_LABELS, Fraction
 
@@ -60,17 +60,17 @@ async def auc_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> fq.Value
     h = await Histogram.of(table, table.score, table.outcome("label"))
     sides = h.positive, 1 - h.positive
     positives, negatives = (h.total(h.weight * side) for side in sides)
-    beats = divide(h.below(h.weight * sides[1]), negatives[h.group])
-    beaten = 1 - divide(h.below(h.weight * sides[0]), positives[h.group])
-    auc = divide(h.total(h.weight * h.positive * beats), positives).clip(0, 1)
+    beats = fq.divide(h.below(h.weight * sides[1]), negatives[h.group])
+    beaten = 1 - fq.divide(h.below(h.weight * sides[0]), positives[h.group])
+    auc = fq.divide(h.total(h.weight * h.positive * beats), positives).clip(0, 1)
     # The AUC is bounded as a rate would be, on the smaller of the sizes that DeLong's and Newcombe's variances imply.
     delong = sum(
-        divide(h.total(h.square * side * (placement - auc[h.group]) ** 2), total**2)
+        fq.divide(h.total(h.square * side * (placement - auc[h.group]) ** 2), total**2)
         for side, placement, total in zip(sides, (beats, beaten), (positives, negatives), strict=True)
     )
-    m, n = (divide(h.total(h.weight * side) ** 2, h.total(h.square * side)) for side in sides)
+    m, n = (fq.divide(h.total(h.weight * side) ** 2, h.total(h.square * side)) for side in sides)
     newcombe = m * n / (1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))
-    size = np.fmin(newcombe, divide(auc * (1 - auc), delong * (delong > 1e-18)))
+    size = np.fmin(newcombe, fq.divide(auc * (1 - auc), delong * (delong > 1e-18)))
     found = gap(table, h.tally, "AUC", h.total(h.people), auc, exact_bounds(auc, size), max_left_out)
     return replace(found, interval=found.interval and (found.interval[0], min(1, found.interval[1])))
 
@@ -94,7 +94,7 @@ async def calibration_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> 
     observed = fq.Fraction(
         *(np.array([h.total(x * side) for x in (h.people, h.weight, h.square)]) for side in (h.positive, 1))
     )
-    shift, rate_bounds = divide(h.total(h.weight * expected[h.level]), weight), exact_bounds(observed.p, observed.n)
+    shift, rate_bounds = fq.divide(h.total(h.weight * expected[h.level]), weight), exact_bounds(observed.p, observed.n)
 
     def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
         low, high = rate_bounds(alpha)
@@ -151,5 +151,5 @@ async def threshold_sweep(table: fq.Groups, *, min_rows: Annotated[int, Field(ge
             fq.Group(key=key, n=round(n), size=size, details={} if keep else {"excluded": True})
             for key, n, size, keep in zip(h.tally.keys, people, h.tally.size.tolist(), compared, strict=True)
         ],
-        rows=h.rows,
+        rows=h.tally.rows(people.sum()),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -36,13 +37,17 @@ class Cells:
     counts: fq.Floats
     size: fq.Floats
 
+    @cached_property
+    def _layers(self) -> fq.Floats:
+        """Without weights the three are equal, and one will do."""
+        return self.counts if (self.counts[:, 0] != self.counts[:, 2]).any() else self.counts[:, :1]
+
     def subgroups(self, columns: Iterable[int]) -> Subgroups:
         """Those that have a rate, as the other rows do."""
         columns = tuple(columns)
         places = [self.columns.index(column) for column in columns]
         codes, place = fq.distinct_rows(self.codes[places].T)
-        layers = self.counts if (self.counts[:, 0] != self.counts[:, 2]).any() else self.counts[:, :1]
-        totals = np.array([[np.bincount(place, layer) for layer in side] for side in layers])
+        totals = np.array([[np.bincount(place, layer) for layer in side] for side in self._layers])
         inside = np.broadcast_to(totals, (2, 3, len(codes)))
         outside = (inside.sum(axis=2, keepdims=True) - inside).clip(min=0)
         kept = (inside[1, 0] > 0) & (outside[1, 0] > 0.5) & (codes != np.take(self.missing, places)).all(axis=1)

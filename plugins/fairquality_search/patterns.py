@@ -33,7 +33,7 @@ def _uncovered(need: Searched, min_rows: int, depth: int) -> Iterator[tuple[Patt
     """Level by level. A pattern is tried only if all its parents are covered."""
     counts, tried = need.counts, 0
     values = [
-        [c for c, name in enumerate(names) if need.keep_missing or name != "(missing)"] for names in counts.domains
+        [c for c, name in enumerate(names) if need.keep_missing or name != fq.MISSING] for names in counts.domains
     ]
     if counts.n.sum() < min_rows:
         yield (), int(counts.n.sum())

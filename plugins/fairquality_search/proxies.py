@@ -51,7 +51,8 @@ def _together(records: fq.Records, member: fq.Floats, fold: fq.Ints) -> float:
 
     def predict(index: int) -> fq.Floats:
         seen = fold != index
-        return np.array([model.fit(x[seen], y[seen]).decision_function(x[~seen]) for y in member.T]).T
+        train, test = x[seen], x[~seen]
+        return np.array([model.fit(train, y[seen]).decision_function(test) for y in member.T]).T
 
     return _auc(member, fold, predict)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb, prod
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -47,7 +47,7 @@ def _evidence(inside: fq.Fraction, outside: fq.Fraction) -> fq.Floats:
 def _found(part: str | None, subgroups: Subgroups, index: int, alpha: float) -> Found:
     """The bounds are MOVER's, from exact bounds that hold for all subgroups at once."""
     both = fraction(np.stack([subgroups.inside[..., index], subgroups.outside[..., index]], axis=-1))
-    low, high = fq.Rates([], both.p, both.n, both.n).at_level(alpha)
+    low, high = fq.clopper_pearson(both.p, both.n, alpha)
     gap, down, up = both.p[0] - both.p[1], both.p - low, high - both.p
     least, most = gap - np.hypot(down[0], up[1]), gap + np.hypot(up[0], down[1])
     evidence = _evidence(*(fraction(side[..., [index]]) for side in (subgroups.inside, subgroups.outside)))
@@ -153,8 +153,10 @@ async def worst_subgroup(
     measure = table.register.measures[rate or ("independence" if table.has("prediction") else "label_parity")]
     if sum(comb(len(table.by), size) for size in range(1, depth + 1)) > MOST_COMBINATIONS:
         raise fq.InputError(f"The search is over the limit of {MOST_COMBINATIONS:,} sets of columns. Lower `depth`.")
-    everyone, *_ = await fq.together(fq.fractions_of(table.grouped_by(by), measure) for by in [(), *zip(table.by)])
-    names = [grouping.names for grouping in await fq.together(map(table.grouping, table.by))]
+    found: list[Any] = await fq.together(
+        [fq.fractions_of(table.grouped_by([]), measure), *map(table.grouping, table.by)]
+    )
+    everyone, names = found[0], [grouping.names for grouping in found[1:]]
     search, people = Search(table, measure, depth, [len(values) - 1 or 1 for values in names]), int(everyone.size.sum())
     families = await search.families(people)
     searched = sum(len(subgroups.codes) for _, subgroups in families)
@@ -162,7 +164,7 @@ async def worst_subgroup(
         raise fq.Undefined("No subgroup has a rate to compare with the other rows'.")
     leaders, widest = _leaders(families, ALPHA / searched)
     chosen = await search.distinct(leaders, people, ALPHA / searched)
-    first, groups = chosen[0], [_group(found, names) for found in chosen]
+    first, groups = chosen[0], [_group(each, names) for each in chosen]
     rest = fq.wording.percent(groups[0].details["others"])
     event = fq.wording.event_of(measure.meta, table.data.favourable, first.part)
     summary = (
@@ -186,7 +188,7 @@ def _group(found: Found, names: list[list[str]]) -> fq.Group:
     subgroups, index = found.subgroups, found.index
     codes = dict(zip(subgroups.columns, subgroups.codes[index].tolist(), strict=True))
     own = fraction(subgroups.inside[..., [index]])
-    low, high = fq.Rates([], own.p, own.n, own.n).bounds()
+    low, high = fq.clopper_pearson(own.p, own.n, ALPHA)
     return fq.Group(
         key=tuple(values[codes[column]] if column in codes else "*" for column, values in enumerate(names)),
         n=round(own.b[0, 0]),

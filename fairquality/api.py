@@ -150,12 +150,14 @@ def read_records(
     It is for a plugin's commands. `also` gives SQL for the values that are wanted beside the `features`.
     """
     from fairquality.running import survey
+    from fairquality.running.notes import Notes
+    from fairquality.running.outcomes import outcome
     from fairquality.running.tables import open_tables
 
     async def read(opened: Table) -> Records:
-        await plan.together([survey.size(opened.dataset), survey.outcome(opened, "label", None)])
+        await plan.together([survey.size(opened.dataset), outcome(opened, "label", None)])
         records = await Records.of(opened.grouped_by(opened.dataset.sensitive), features(opened), also(opened))
-        await (notes := survey.Notes(opened.dataset)).update()
+        await (notes := Notes(opened)).update()
         return replace(records, notes=notes.texts)
 
     resolved = Resolved({})

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
-TRUE = ("1", "true", "yes")
-FALSE = ("0", "false", "no")
+TRUE = ("1", "true", "yes", "t", "y")
+FALSE = ("0", "false", "no", "f", "n")
 LIKELY_MISSING = (
     *("?", "-", "--", ".", "NA", "N/A", "n/a", "na", "n.a.", "#N/A", "<NA>", "\\N"),
     *("null", "NULL", "Null", "None", "none", "NaT", "unknown", "Unknown", "UNKNOWN", "missing", "Missing"),
+    *("#NULL!", "#NULO#", "#NULO", "#NE#", "#ERROR"),
 )
 FORMULA = r"(?s)^\s*(?:[=@\t\r]|[-+](?:.*[^\d.,eE\s+-]|.*\d\s*[-+]))"
 """The start of a cell that a spreadsheet would run. Plain signed numbers are not."""

@@ -30,6 +30,11 @@ RULES = [
     "CASE WHEN flag THEN big > 9e15 ELSE COALESCE(score, 1) > 0.5 END",
     "TEXT(score) = '0.5' OR TEXT(wide) IN ('12345678', '0.0001') OR TEXT(moment) LIKE '%:30:00' OR TEXT(flag) = 'true'",
     "FLOOR(wide) = CEIL(wide)",
+    "paid + 2.20 = 3.30 OR paid < -4 OR paid > '$1,000' OR ROUND(paid, 2) = 1.01",
+    "share >= '5%' AND share % 0.1 = 0",
+    "serial = big OR serial - big = 1 OR serial % 2 = 1",
+    "wait > '5 days' OR clock < '10:00' OR stored_date + wait > typed_date",
+    "day_number >= '2024-03-01'",
 ]
 CHECKS = {
     "semantic_accuracy": {"table": "test", "column": ["amount", "flag", "code"]},
@@ -94,6 +99,12 @@ def dirty(rows=ROWS, seed=0):
         "single": some(0.7, 0.25, dtype=pl.Float32),
         "big": some(2**53 + 1, 2**53, 5),
         "wide": some(12345678.0, 0.0001, -2.5, float("inf")),
+        "paid": some("$1.10", "$1,200.50", "($5.00)", "-$4", "$1.005", "＄７", "€3", "12", None),
+        "share": some("5%", "12.3 %", "0.25%", "40%", "0", "0.5", None),
+        "serial": some(str(2**53), str(2**53 + 1), str(2**53 + 2), "５", "x"),
+        "wait": some(timedelta(days=10), timedelta(hours=3), None),
+        "clock": some("9:30", "17:00", "2 days 01:00:00", "late", None),
+        "day_number": some("45300", "45400.5", "45500", "2024-01-01", None),
         "a.b": some(1, -7, 5, 6, dtype=pl.Int32),
         "select": some(2, 4),
         "*": some("a", "bb", "é"),
@@ -113,6 +124,7 @@ class Postgres:
     def put(self, name, table):
         types = {pl.String: "text", pl.Int64: "int8", pl.Int32: "int4", pl.Float64: "float8", pl.Float32: "float4"}
         types |= {pl.Boolean: "bool", pl.Date: "date", pl.Datetime: "timestamptz", pl.Decimal: "numeric(10, 2)"}
+        types |= {pl.Duration: "interval"}
         columns = (f'"{c.replace(chr(34), chr(34) * 2)}" {types[t.base_type()]}' for c, t in table.schema.items())
         self.connection.execute(
             f"DROP TABLE IF EXISTS conformance.{name}; CREATE TABLE conformance.{name} ({', '.join(columns)})"
@@ -132,9 +144,15 @@ class Spark:
         self.session, self.folder = session, folder
 
     def put(self, table):
+        from pyspark.sql.functions import expr
+
         path = self.folder / f"{len(list(self.folder.iterdir()))}.parquet"
         table.select(pl.nth(index).alias(f"c{index}") for index in range(table.width)).write_parquet(path)
-        return self.session.read.parquet(str(path)).toDF(*table.columns)
+        frame = self.session.read.parquet(str(path))
+        for index, dtype in enumerate(table.dtypes):
+            if dtype == pl.Duration:  # Parquet holds it as microseconds
+                frame = frame.withColumn(f"c{index}", expr(f"MAKE_DT_INTERVAL(0, 0, 0, c{index} / 1000000)"))
+        return frame.toDF(*table.columns)
 
     def audit(self, table, catalog, tables=(), **data):
         return fq.audit(self.put(table), catalog, tables={n: self.put(t) for n, t in dict(tables).items()}, **data)

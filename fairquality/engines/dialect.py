@@ -65,6 +65,10 @@ class Dialect(ABC):
     def own(self, node: exp.Expr, sql: Callable[[exp.Expr], str]) -> str | None:
         """A node that sqlglot would not give the default engine's meaning, if this is one."""
 
+    def fits(self, x: str, pattern: str) -> str:
+        """Whether all of it matches one of the core's own patterns, which need no knowledge of letters past ASCII."""
+        return self.matches(x, f"^(?:{pattern})$")
+
     def trimmed(self, x: str) -> str:
         return f"BTRIM({x}, {self.literal(SPACES)})"
 
@@ -84,6 +88,8 @@ class Dialect(ABC):
 
     def _common(self, node: exp.Expr) -> str | None:
         match node:
+            case exp.Cast() if node.this.is_string:  # a long integer
+                return f"CAST('{node.this.name}' AS DECIMAL(38, 0))"
             case exp.Literal() if node.is_string:
                 return self.literal(node.name)
             case exp.Literal() if not node.name.isdigit():  # else it is a decimal

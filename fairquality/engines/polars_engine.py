@@ -25,7 +25,15 @@ class PolarsEngine(Engine):
         self.source = source
         self.schema = source.frame.collect_schema()
         storage = {name: _storage(self.schema[inner]) for name, inner in source.columns.items()}
-        super().__init__(source.name, storage, source.how, source.ambiguous, source.has_empty_records)
+        super().__init__(
+            name=source.name,
+            storage=storage,
+            how=source.how,
+            ambiguous=source.ambiguous,
+            has_empty_records=source.has_empty_records,
+            decimals=frozenset(name for name, inner in source.columns.items() if inner in source.decimals),
+            durations=frozenset(name for name, inner in source.columns.items() if inner in source.durations),
+        )
 
     def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
         plans = [self._aggregated(query).head(limits.GROUPS + 1) for query in queries]
@@ -35,6 +43,13 @@ class PolarsEngine(Engine):
         if any(len(frame) > limits.GROUPS for frame in frames):
             raise TooManyGroups
         return [self._finished(query, frame) for query, frame in zip(queries, frames, strict=True)]
+
+    def counts(self, cells: Sequence[str]) -> dict[str, dict[str, int]]:
+        stacked = self._view(cells, None).select(cells).unpivot().drop_nulls()
+        found: dict[str, dict[str, int]] = {name: {} for name in cells}
+        for name, value, records in stacked.group_by(pl.all()).len().collect(engine="streaming").iter_rows():
+            found[name][value] = records
+        return found
 
     def rows(self, values: Sequence[str], where: str | None, most: int | None) -> Answer:
         frame = self._view(values, where).slice(0, most).select(_named(map(pl.sql_expr, values), "value"))
@@ -116,7 +131,7 @@ def _matched(lookup: Lookup, name: str) -> pl.LazyFrame:
     """The other table's keys, once each, with the value looked up."""
     if not isinstance(lookup.other, PolarsEngine):
         raise Lacks("a second table on the same engine, since rows are matched where they live")
-    frame = lookup.other._view([*lookup.their_keys, lookup.value or ""], None)
+    frame = lookup.other._view([*lookup.their_keys, lookup.value or ""], lookup.where)
     keyed = frame.with_columns(key=_identity(lookup.their_keys))
     if lookup.value is None:
         return keyed.select("key").unique().with_columns(pl.lit(True).alias(name))

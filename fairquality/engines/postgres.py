@@ -20,6 +20,8 @@ _TYPES: dict[str, tuple[Type, str]] = {
     "float4": ("float", "CAST(CAST({} AS text) AS float8)"),  # so that 0.7 stays 0.7
     "float8": ("float", "{}"),
     "numeric": ("decimal", "{}"),
+    "money": ("decimal", "CAST({} AS numeric)"),
+    "interval": ("float", "CAST(EXTRACT(EPOCH FROM {}) AS float8)"),
     "bool": ("boolean", "{}"),
     "date": ("date", "{}"),
     "timestamp": ("timestamp", "{}"),
@@ -49,6 +51,9 @@ class PostgresDialect(Dialect):
 
     def matches(self, x: str, pattern: str) -> str:
         return f"({self._unicode(x)} ~ {self.literal(for_postgres(pattern))})"
+
+    def fits(self, x: str, pattern: str) -> str:
+        return f"({x} ~ {self.literal(for_postgres(f'^(?:{pattern})$'))})"
 
     def replace(self, x: str, pattern: str, by: str) -> str:
         return f"REGEXP_REPLACE({x}, {self.literal(for_postgres(pattern))}, {self.literal(by)}, 'g')"
@@ -181,8 +186,11 @@ class PostgresEngine(SqlEngine):
         self.dialect = PostgresDialect() if encoding == "UTF8" and has_icu else AsciiDialect()
         relation, columns = _found(connection, table), []
         for column in _fetch(connection, f"SELECT * FROM {relation} LIMIT 0").description:
-            kind, form = _TYPES.get(_type_name(connection, column), _TEXT)
-            columns.append((column.name, Stored(form.format(f"t.{quoted(column.name)}"), kind)))
+            stored_as = _type_name(connection, column)
+            kind, form = _TYPES.get(stored_as, _TEXT)
+            columns.append(
+                (column.name, Stored(form.format(f"t.{quoted(column.name)}"), kind, stored_as == "interval"))
+            )
         super().__init__(relation, connection, relation, columns, {"format": "PostgreSQL"})
 
     def run(self, sql: str, first: str | None = None) -> Answer:

@@ -32,6 +32,7 @@ _TYPES: dict[str, tuple[Type, str]] = {
     "date": ("date", "{}"),
     "timestamp_ntz": ("timestamp", "{}"),
     "timestamp": ("timestamp", "TIMESTAMPADD(MICROSECOND, UNIX_MICROS({}), TIMESTAMP_NTZ '1970-01-01')"),
+    "daytimeinterval": ("float", "CAST(CAST(CAST({} AS INTERVAL DAY TO SECOND) AS DECIMAL(24, 6)) AS DOUBLE)"),
     "binary": ("text", "LOWER(HEX({}))"),
 }
 
@@ -119,8 +120,9 @@ def on_spark(table: Any, read: Read) -> Iterator[SparkEngine]:
         frame.toDF(*map(position, range(len(frame.columns)))).createTempView(view)
         columns = []
         for index, field in enumerate(frame.schema.fields):
-            kind, form = _TYPES.get(field.dataType.typeName(), ("text", "CAST({} AS STRING)"))
-            columns.append((field.name, Stored(form.format(position(index)), kind)))
+            stored_as = field.dataType.typeName()
+            kind, form = _TYPES.get(stored_as, ("text", "CAST({} AS STRING)"))
+            columns.append((field.name, Stored(form.format(position(index)), kind, stored_as == "daytimeinterval")))
         try:
             yield SparkEngine(name, session, view, columns, how | {"engine": "Spark"})
         finally:

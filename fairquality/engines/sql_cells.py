@@ -1,15 +1,16 @@
 """Cells as SQL. They mean what those of `polars_cells` mean, and the conformance suite holds them to it."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from fairquality.engines.dialect import Dialect
-from fairquality.query import spelling
+from fairquality.query import dates, numbers, shapes, spans
 from fairquality.query.model import Cell, Storage
-from fairquality.text import FALSE, TRUE, fold, is_number
+from fairquality.text import FALSE, LIKELY_MISSING, TRUE, fold, is_number
 
 Type = Literal["text", "decimal", "integer", "float", "boolean", "date", "timestamp"]
-PLAIN_NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?$"
+PLAIN_NUMBER = f"^{numbers.PLAIN}$"
 _MONTHS = [
     "january",
     "february",
@@ -32,6 +33,8 @@ class Stored:
 
     sql: str
     type: Type
+    is_duration: bool = False
+    """Whether it is the seconds of a length of time."""
 
     @property
     def storage(self) -> Storage:
@@ -50,7 +53,7 @@ class Cells:
         facet, raw = self.wanted.facet, self.stored.sql
         if facet == "filled":
             return self._filled
-        seen = raw if facet in ("value", "integer") else getattr(self, f"_{facet}")
+        seen = raw if facet == "value" else getattr(self, f"_{facet}")
         return f"CASE WHEN {self._filled} THEN {seen} END"
 
     @property
@@ -65,8 +68,8 @@ class Cells:
             plain, trimmed = (f"NOT {d.among(x, ['', 'NaN', 'nan'])}" for x in (raw, d.trimmed(raw)))
             tests.append(f"CASE WHEN {raw} >= '!' AND {raw} < '~' THEN {plain} ELSE {trimmed} END")
         if self.stored.type in ("integer", "float"):
-            numbers = [f"CAST('{float(code)!r}' AS {d.double})" for code in codes if is_number(code)]
-            tests += [f"CAST({raw} AS {d.double}) NOT IN ({', '.join(numbers)})"] * bool(numbers)
+            if values := [f"CAST('{float(code)!r}' AS {d.double})" for code in codes if is_number(code)]:
+                tests.append(f"CAST({raw} AS {d.double}) NOT IN ({', '.join(values)})")
         elif codes:
             tests.append(f"NOT {d.among(self._key, codes)}")
         return f"({' AND '.join(tests)})"
@@ -108,16 +111,55 @@ class Cells:
             return d.parsed(f"REPLACE({x}, ',', '.')")
 
         def untidy(x: str) -> str:
-            digits, grouped = d.replace(x, f"[^-0-9{mark or '.'}]", ""), spelling.GROUPED[mark or "."]
-            readings = [
-                plain(x),
-                f"CASE WHEN {d.matches(x, f'^{grouped}$')} THEN {plain(digits)} END",
-            ]
-            readings += [f"CASE WHEN {d.matches(x, f'^{spelling.COMMA_DECIMAL}$')} THEN {dotted(x)} END"] * (not mark)
-            return f"COALESCE({', '.join(readings)})"
+            digits = d.replace(x, f"[^-0-9{mark}]", "")
+            return f"COALESCE({plain(x)}, CASE WHEN {d.fits(x, numbers.GROUPED[mark])} THEN {plain(digits)} END)"
 
-        rest = f"REPLACE({d.trimmed(self._text)}, {d.literal('−')}, '-')"
-        return f"COALESCE({plain(self._text)}, {d.let(rest, untidy)})"
+        if not (sign := self.wanted.sign):
+            return f"COALESCE({plain(self._text)}, {d.let(self._narrow, untidy)})"
+        bare = d.replace(d.replace(self._narrow, numbers.around(re.escape(sign)), r"\1\2"), numbers.BRACKETED, r"-\1")
+        number = d.let(bare, untidy)
+        return f"CASE WHEN {d.fits(self._narrow, numbers.PERCENTAGE)} THEN {number} END" if sign == "%" else number
+
+    @property
+    def _narrow(self) -> str:
+        d, text = self.d, self.d.trimmed(self._text)
+        narrow = text
+        for wide, usual in numbers.WIDE.items():
+            narrow = f"REPLACE({narrow}, {d.literal(wide)}, {d.literal(usual)})"
+        return f"CASE WHEN {d.fits(text, '[ -~]*')} THEN {text} ELSE {narrow} END"
+
+    @property
+    def _integer(self) -> str:
+        if self.stored.type == "integer":
+            return f"CAST({self.stored.sql} AS DECIMAL(38, 0))"
+        return self.d.group(
+            self._narrow, f"^{numbers.WHOLE}$", 1, lambda found: f"CAST(NULLIF({found[0]}, '') AS DECIMAL(38, 0))"
+        )
+
+    @property
+    def _span(self) -> str:
+        d, text = self.d, self.d.trimmed(self._text)
+
+        def seconds(groups: list[str]) -> str:
+            parts = zip(groups, spans.PARTS, strict=True)
+            return " + ".join(f"COALESCE(CAST(NULLIF({group}, '') AS {d.double}), 0) * {size}" for group, size in parts)
+
+        return f"CASE WHEN {d.fits(text, spans.CELL)} THEN {d.group(text, f'^{spans.CELL}$', 4, seconds)} END"
+
+    @property
+    def _shape(self) -> str:
+        d = self.d
+
+        def shape(x: str) -> str:
+            ones = d.replace(x, "[0-9]", "1")
+            with_zero = d.replace(d.replace(ones, "^([^1]*)1", r"\1#"), "#", "0")
+            return (
+                f"CASE WHEN {d.among(x, list(LIKELY_MISSING))} THEN NULL "
+                f"WHEN LENGTH({x}) > {shapes.LONGEST} OR NOT {d.fits(x, shapes.SHAPED)} THEN '{shapes.WORDS}' "
+                f"WHEN {d.fits(x, '[^0-9]*0.*')} THEN {with_zero} ELSE {ones} END"
+            )
+
+        return d.let(self._narrow, shape)
 
     @property
     def _truth(self) -> str:
@@ -131,19 +173,20 @@ class Cells:
 
     @property
     def _date(self) -> str:
-        d, formats = self.d, self.wanted.formats
-        if formats == (spelling.SERIAL,):
-            return f"CAST(FLOOR(({self._number} - {spelling.SERIAL_OF_1970}) * 86400 + 0.5) AS {d.double})"
         if self.stored.storage == "date":
-            return d.seconds(self.stored.sql)
-        return f"COALESCE({', '.join(_moment(d, d.trimmed(self._text), form) for form in formats)})"
+            return self.d.seconds(self.stored.sql)
+        text = self.d.trimmed(self._text)
+        return f"COALESCE({', '.join(_moment(self.d, text, form) for form in self.wanted.formats)})"
 
 
 def _moment(d: Dialect, text: str, form: str) -> str:
     """Seconds since 1970. The engines' own parsers raise on a wrong date, or guess, so the parts are read here."""
-    parts = spelling.date_parts(form)
+    if form == dates.SERIAL:
+        seconds_of_days = f"FLOOR(({d.parsed(text)} - {dates.SERIAL_OF_1970}) * 86400 + 0.5)"
+        return f"CASE WHEN {d.fits(text, dates.SERIAL_PATTERN)} THEN CAST({seconds_of_days} AS {d.double}) END"
+    parts = dates.date_parts(form)
     codes = [part for part in parts if part.startswith("%")]
-    pattern = "".join(f"({spelling.date_pattern(p)})" if p in codes else spelling.date_pattern(p) for p in parts)
+    pattern = "".join(f"({dates.date_pattern(p)})" if p in codes else dates.date_pattern(p) for p in parts)
 
     def seconds(groups: list[str]) -> str:
         found = {code: f"NULLIF({group}, '')" for code, group in zip(codes, groups, strict=True)}

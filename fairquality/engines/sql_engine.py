@@ -23,7 +23,13 @@ class SqlEngine(Engine):
         self.session, self.relation, self.stored = session, relation, dict(columns)
         if not columns or len(self.stored) < len(columns):
             raise InputError(f"{name} should have columns, each with a name of its own.")
-        super().__init__(name, {column: stored.storage for column, stored in columns}, how)
+        super().__init__(
+            name=name,
+            storage={column: stored.storage for column, stored in columns},
+            how=how,
+            decimals=frozenset(column for column, stored in columns if stored.type == "decimal"),
+            durations=frozenset(column for column, stored in columns if stored.is_duration),
+        )
 
     @abstractmethod
     def run(self, sql: str) -> Answer: ...
@@ -98,10 +104,12 @@ class SqlEngine(Engine):
         other = lookup.other
         if not (isinstance(other, SqlEngine) and other.session is self.session):
             raise Lacks("a second table on the same engine, since rows are matched where they live")
-        keys = ", ".join(lookup.their_keys)
         is_truth = lookup.value and other.cells[lookup.value].facet == "truth"
         found = f"{'BOOL_AND' if is_truth else 'MIN'}({lookup.value})" if lookup.value else "TRUE"
-        view = other._view([*lookup.their_keys, lookup.value or ""], None)
-        named = ", ".join(f"{key} AS their_{index}" for index, key in enumerate(lookup.their_keys))
-        on = self.dialect.same([f"v.{key}" for key in lookup.keys], [f"o.their_{i}" for i in range(len(lookup.keys))])
-        return f"(SELECT {named}, {found} AS found FROM {view} GROUP BY {keys}) AS o ON {on}"
+        view = other._view([*lookup.their_keys, lookup.value or ""], lookup.where)
+        names = [f"their_{index}" for index in range(len(lookup.keys))]
+        keys = (f"{self.dialect.translate(key)} AS {name}" for key, name in zip(lookup.their_keys, names, strict=True))
+        keyed = f"SELECT *, {', '.join(keys)} FROM {view}"
+        on = self.dialect.same(list(map(self.dialect.translate, lookup.keys)), [f"o.{name}" for name in names])
+        listing = ", ".join(names)
+        return f"(SELECT {listing}, {found} AS found FROM ({keyed}) AS keyed GROUP BY {listing}) AS o ON {on}"

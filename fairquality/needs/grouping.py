@@ -1,5 +1,6 @@
 """How a column's cells become groups."""
 
+import difflib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +15,7 @@ from fairquality.errors import InputError
 from fairquality.query.dataset import Dataset
 from fairquality.query.model import Answer
 from fairquality.query.parsing import literal
-from fairquality.text import fold, is_number, tidy
+from fairquality.text import LIKELY_MISSING, fold, is_number, tidy
 
 MISSING = "(missing)"
 FEW = 20
@@ -32,6 +33,8 @@ class Grouping:
     """The group of each value of `sql`."""
     merged: dict[str, tuple[str, ...]] = field(default_factory=dict)
     exact: bool = False
+    misspelt: dict[str, str] = field(default_factory=dict)
+    """Rare names that are nearly a common one, with that one."""
 
     @property
     def missing(self) -> int:
@@ -41,11 +44,17 @@ class Grouping:
     def _by_spelling(self) -> dict[str, int]:
         return {name if self.exact else fold(name): code for code, name in enumerate(self.names)}
 
+    def is_doubtful(self, name: str) -> bool:
+        """Whether the group may be a fault in the data, of which nobody should collect more."""
+        if self.declared:
+            return name not in self.names[: self.declared]
+        return name in (MISSING, *LIKELY_MISSING, *self.misspelt)
+
     def find(self, name: str) -> int | None:
         return self._by_spelling.get(name if self.exact else fold(name))
 
     def encode(self, values: pl.Series) -> NDArray[np.int64]:
-        """Each value's group, or −1 for a cell that fits no bin."""
+        """Each value's group. A cell that fits no bin is missing."""
         values = values.cast(pl.String).fill_null("")
         codes = self.codes | {"": self.missing}
         return values.replace_strict(list(codes), list(codes.values()), default=-1, return_dtype=pl.Int64).to_numpy()
@@ -60,9 +69,9 @@ def key_sql(dataset: Dataset, column: str) -> str:
     edges = dataset.view.declared(column).bins
     if not edges:
         return dataset.view.cell("text", column)
-    number, filled = dataset.view.cell("number", column), dataset.view.cell("filled", column)
+    number = dataset.view.cell("number", column)
     below = " ".join(f"WHEN {number} < {edge!r} THEN '{code}'" for code, edge in enumerate(edges))
-    return f"CASE {below} WHEN {number} IS NOT NULL THEN '{len(edges)}' WHEN {filled} THEN 'unreadable' END"
+    return f"CASE {below} WHEN {number} IS NOT NULL THEN '{len(edges)}' END"
 
 
 def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
@@ -72,9 +81,9 @@ def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
         edges = [f"{edge:.12g}" for edge in declared.bins]
         bands = [f"<{edges[0]}", *(f"{low} to <{high}" for low, high in pairwise(edges)), f">={edges[-1]}"]
         return Grouping(column, sql, [*bands, MISSING], len(bands), {str(code): code for code in range(len(bands))})
-    numeric = dataset.view.kind(column) == "number"
-    commas = numeric and dataset.engine.storage[column] == "text" and any("," in v for v in dataset.view.peek(column))
-    commas = commas and dataset.view.decimal(column) == ","
+    view, values = dataset.view, counts[0].drop_nulls()
+    commas = view.is_text(column) and values.str.contains(r"^\s*-?\d*,\d+\s*$").any()
+    commas = commas and view.kind(column) == "number" and view.decimal(column) == ","
 
     def shown(value: str) -> str:
         return value if declared.exact else tidy(value.replace(",", ".") if commas else value)
@@ -98,7 +107,30 @@ def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
         names[key] = tidied.most_common(1)[0][0]
     codes = {value: code for code, key in enumerate(names) for value in spellings.get(key, ())}
     merged = {names[key]: tuple(sorted(spellings[key])) for key in names if len(spellings.get(key, ())) > 1}
-    return Grouping(column, sql, [*names.values(), MISSING], len(declared.values), codes, merged, declared.exact)
+    sizes = {names[key]: seen.total() for key, seen in spellings.items()}
+    return Grouping(
+        column=column,
+        sql=sql,
+        names=[*names.values(), MISSING],
+        declared=len(declared.values),
+        codes=codes,
+        merged=merged,
+        exact=declared.exact,
+        misspelt={rare: usual for rare, usual in _misspelt(sizes).items() if rare not in declared.values},
+    )
+
+
+def _misspelt(sizes: dict[str, int]) -> dict[str, str]:
+    """Names with digits are codes, which are meant to be alike."""
+    words = sorted((name for name in sizes if not any(map(str.isdigit, name))), key=lambda name: (-sizes[name], name))
+    found = {}
+    for rare in words[-10 * FEW :]:
+        common = {fold(name): name for name in words[:FEW] if sizes[name] >= 20 * sizes[rare]}
+        letters = "".join(filter(str.isalpha, fold(rare)))
+        alike = [name for name in common if name == letters or sorted(name) == sorted(letters)]
+        if alike := alike or difflib.get_close_matches(fold(rare), common, n=1, cutoff=0.83):
+            found[rare] = common[alike[0]]
+    return found
 
 
 def looks_like_identifier(sizes: list[int]) -> bool:

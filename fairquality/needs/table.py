@@ -13,12 +13,12 @@ from fairquality.errors import InputError, Lacks
 from fairquality.judging import Value
 from fairquality.needs.grouping import Grouping, grouping_of, key_sql
 from fairquality.needs.tally import Tally, distinct_rows
-from fairquality.query import spelling
+from fairquality.query import dates
 from fairquality.query.dataset import Dataset, both
 from fairquality.query.model import Answer, Query, Storage, Sum, TooManyGroups, frame_of
 from fairquality.query.parsing import quoted
 from fairquality.query.plan import together
-from fairquality.query.view import Kind
+from fairquality.query.shapes import Kind
 from fairquality.register.register import Register
 from fairquality.results import Rows
 
@@ -260,7 +260,7 @@ class Column(Table):
 
     @property
     def kind(self) -> Kind:
-        """As declared, else as stored, else as most of its first values read."""
+        """As declared, else as stored, else as most of its cells read."""
         return self.dataset.view.kind(self.name)
 
     @property
@@ -271,11 +271,11 @@ class Column(Table):
     def date_pattern(self) -> str | None:
         """A regular expression for its declared date format, else for its commonest one with any time of day."""
         if self.declared.format:
-            return spelling.date_pattern(self.declared.format)
-        forms = spelling.date_formats(self.dataset.view.peek(self.name))
-        if not forms:
+            return dates.date_pattern(self.declared.format)
+        forms = self.dataset.view.shapes(self.name).date_formats
+        if not forms or forms[0] == dates.SERIAL:
             return None
-        return spelling.date_pattern(re.split(",? ?T?%[HI]", forms[0])[0]) + "(?:[ T,].*)?"
+        return dates.date_pattern(re.split(",? ?T?%[HI]", forms[0])[0]) + "(?:[ T,].*)?"
 
 
 class Groups(Table):

@@ -1,41 +1,38 @@
 """Rebuilds a parsed expression over the view's cells, from an allow-list. Each column is typed by its use."""
 
 import math
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+import re
 from typing import Any, NamedTuple
 
 import polars as pl
 from sqlglot import exp
 
 from fairquality import limits
-from fairquality.errors import InputError, unknown
-from fairquality.query import matching
+from fairquality.errors import InputError
+from fairquality.query import arithmetic, dates, integers, matching, numbers, spans
+from fairquality.query.arithmetic import balanced, joined, number
+from fairquality.query.kinds import (
+    ADAPTING,
+    AGGREGATES,
+    COMPARISONS,
+    MATCHING,
+    ORDERINGS,
+    PATTERNS,
+    PLAIN,
+    Kinds,
+    function_name,
+    refused,
+    unwrapped,
+)
 from fairquality.query.model import Facet
 from fairquality.query.parsing import excerpt, too_deep
-from fairquality.query.view import Kind, View
-from fairquality.text import fold, is_number
+from fairquality.query.shapes import Content
+from fairquality.query.view import View
+from fairquality.text import fold
 
 Node = exp.Expr
 DAY = 86400.0
-_WORDS = {"text": "text", "number": "a number", "date": "a date", "truth": "a condition"}
-
-# Functions and operators whose arguments all have one kind: (the arguments' kind, the result's).
-_PLAIN: dict[type[Node], tuple[Kind, Kind]] = {
-    exp.Not: ("truth", "truth"),
-    exp.Length: ("text", "number"),
-    **dict.fromkeys([exp.Mul, exp.Neg, exp.Abs, exp.Floor, exp.Ceil], ("number", "number")),
-    **dict.fromkeys([exp.Lower, exp.Upper, exp.Trim, exp.DPipe], ("text", "text")),
-}
-_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.In, exp.Between)
-_PATTERNS = (exp.Like, exp.ILike, exp.RegexpLike)
-_AGGREGATES = (exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Quantile)
-_READ_AS: dict[str, Kind] = {
-    **dict.fromkeys(["NUMBER", "DOUBLE", "FLOAT", "DECIMAL"], "number"),
-    **dict.fromkeys(["TEXT", "VARCHAR"], "text"),
-    **dict.fromkeys(["DATE", "TIMESTAMP"], "date"),
-    **dict.fromkeys(["TRUTH", "BOOLEAN"], "truth"),
-}
+_WORDS = {"text": "text", "number": "a number", "date": "a date", "span": "a length of time", "truth": "a condition"}
 
 
 class Mention(NamedTuple):
@@ -44,6 +41,7 @@ class Mention(NamedTuple):
     column: str
     text: str
     sql: str
+    is_pattern: bool = False
 
 
 class Binder:
@@ -51,6 +49,7 @@ class Binder:
 
     def __init__(self, view: View, *, loose: bool = False, aggregates: bool = False) -> None:
         self.view = view
+        self.kinds = Kinds(view)
         self.loose = loose
         self.aggregates = aggregates
         self.reads: dict[str, None] = {}
@@ -59,25 +58,31 @@ class Binder:
         self.nested = False
         self._depth = 0
 
-    def bind(self, node: Node, want: Kind | None = None) -> Node:
+    def bind(self, node: Node, want: Content | None = None) -> Node:
         self._depth += 1
         if self._depth > limits.CONDITION_DEPTH:
             raise too_deep()
         if isinstance(node, exp.Paren):
             bound: Node = exp.Paren(this=self.bind(node.this, want))
         elif isinstance(node, exp.Column):
-            bound = self._column(self.name(node), want)
+            bound = self._column(self.kinds.name(node), want)
         elif isinstance(node, exp.Literal | exp.Null):
             bound = self._literal(node, want)
         else:
-            kind = self.kind(node)
-            bound = self._operation(node, kind)
-            if (kind, want) == ("truth", "number"):
-                bound = _as_number(bound)
-            elif want and kind != want:
-                raise self._mismatch(node, kind, want)
+            kind = want if want and isinstance(node, ADAPTING) else self.kinds.of(node)
+            bound = self._converted(node, self._operation(node, kind), kind, want or kind)
         self._depth -= 1
         return bound
+
+    def _converted(self, node: Node, bound: Node, kind: Content, want: Content) -> Node:
+        if (kind, want) == ("truth", "number"):
+            return _as_number(bound)
+        if (kind, want) == ("number", "span"):
+            is_in_days = any(self.kinds.of(part.this) == "date" for part in node.find_all(exp.Sub))
+            return joined(exp.Mul, bound, DAY) if is_in_days else bound
+        if kind == want or (kind, want) == ("span", "number"):
+            return bound
+        raise self._mismatch(node, kind, want)
 
     def aside(self, node: Node) -> Node:
         """Bind a part whose columns the whole does not need to have."""
@@ -93,57 +98,16 @@ class Binder:
         decided = exp.Not(this=exp.Is(this=exp.Paren(this=condition.copy()), expression=exp.Null()))
         return exp.Paren(this=exp.Or(this=filled, expression=decided)) if self.tests_null else filled
 
-    def kind(self, node: Node, depth: int = 0) -> Kind:
-        if depth > limits.CONDITION_DEPTH:
-            raise too_deep()
-        node = node.unnest() if isinstance(node, exp.Paren) else node
-        if isinstance(node, exp.Column):
-            return self.view.kind(self.name(node))
-        if isinstance(node, exp.Literal | exp.Null):
-            return "text" if node.is_string else "number"
-        if type(node) in _PLAIN:
-            return _PLAIN[type(node)][1]
-        if isinstance(node, (*_COMPARISONS, *_PATTERNS, exp.And, exp.Or, exp.Is, exp.Boolean)):
-            return "truth"
-        if isinstance(node, exp.Add | exp.Sub):
-            dates = [self.kind(side, depth + 1) == "date" for side in (node.this, node.expression)]
-            return "date" if sum(dates) == 1 else "number"
-        if isinstance(node, exp.Case | exp.Coalesce | exp.Min | exp.Max):
-            return self._common(_branches(node), depth + 1)
-        if isinstance(node, (exp.Div, exp.Mod, exp.Round, *_AGGREGATES)):
-            return "number"
-        name = "TEXT" if isinstance(node, exp.Substring) else _function_name(node)
-        if name == "OUTCOME" or name in matching.KINDS:
-            return matching.KINDS.get(name, "truth")
-        if name not in _READ_AS:
-            raise _refused(node)
-        return _READ_AS[name]
-
-    def _common(self, nodes: Sequence[Node], depth: int = 0) -> Kind:
-        """The kind in which these are compared. Columns and quoted values adapt to whatever else is there."""
-        nodes = [node.unnest() if isinstance(node, exp.Paren) else node for node in nodes]
-        texts = [node.name for node in nodes if node.is_string]
-        for node in nodes:
-            if not isinstance(node, exp.Column | exp.Null) and not node.is_string:
-                return self.kind(node, depth)
-        kinds = {self.kind(node) for node in nodes if isinstance(node, exp.Column)}
-        if "date" in kinds:
-            return "date"
-        ordered = bool(nodes) and not isinstance(nodes[0].parent, exp.EQ | exp.NEQ | exp.In)
-        if "number" in kinds and (ordered or "text" not in kinds) and all(map(is_number, texts)):
-            return "number"
-        return "truth" if kinds == {"truth"} and not texts else "text"
-
-    def _operation(self, node: Node, kind: Kind) -> Node:
-        if type(node) in _PLAIN:
-            return self._rebuilt(node, _PLAIN[type(node)][0])
+    def _operation(self, node: Node, kind: Content) -> Node:
+        if type(node) in PLAIN:
+            return self._rebuilt(node, PLAIN[type(node)][0])
         if isinstance(node, exp.And | exp.Or):
             return balanced(type(node), [self.bind(part, "truth") for part in node.flatten(unnest=False)])
-        if isinstance(node, _COMPARISONS):
+        if isinstance(node, COMPARISONS):
             return self._comparison(node)
-        if isinstance(node, _PATTERNS):
+        if isinstance(node, PATTERNS):
             return self._pattern(node)
-        if isinstance(node, _AGGREGATES):
+        if isinstance(node, AGGREGATES):
             return self._aggregate(node, kind)
         match node:
             case exp.Boolean():
@@ -151,32 +115,43 @@ class Binder:
             case exp.Is():
                 return self._is(node)
             case exp.Add() | exp.Sub():
-                return self._sum(node)
+                return self._sum(node, kind)
             case exp.Div() | exp.Mod():
-                divisor = exp.Nullif(this=self.bind(node.expression, "number"), expression=_number(0))
-                return type(node)(this=self.bind(node.this, "number"), expression=divisor)
+                value = self.bind(node.this, "number")
+                divisor = exp.Nullif(this=self.bind(node.expression, "number"), expression=number(0))
+                is_division = isinstance(node, exp.Div)
+                return exp.Div(this=value, expression=divisor) if is_division else arithmetic.remainder(value, divisor)
             case exp.Round():
-                return self._rounded(node)
+                places = int(_whole(node.args.get("decimals") or exp.Literal.number(0)).name)
+                return arithmetic.rounded(self.bind(node.this, "number"), places)
+            case exp.Floor() | exp.Ceil():
+                value = self._rebuilt(node, "number").this
+                return arithmetic.floor(value) if isinstance(node, exp.Floor) else arithmetic.ceiling(value)
+            case exp.Trim():
+                trimmed = self._rebuilt(node, kind)
+                return trimmed if kind == "text" else exp.Paren(this=trimmed.this)  # only text has outer spaces
+            case exp.Interval():
+                return self._literal(exp.Literal.string(f"{node.name} {node.text('unit')}"), "span")
             case exp.Substring():
-                spans = {key: _whole(node.args[key]) for key in ("start", "length") if node.args.get(key)}
-                if spans.get("start") and not int(spans["start"].name):
-                    raise InputError("SUBSTRING counts from 1.")
-                return exp.Substring(this=self.bind(node.this, "text"), **spans)
+                ends = {key: _whole(node.args[key]) for key in ("start", "length") if node.args.get(key)}
+                if not (ends.get("start") and int(ends["start"].name)):
+                    raise InputError("SUBSTRING needs a start, and counts from 1.")
+                return exp.Substring(this=self.bind(node.this, "text"), **ends)
             case exp.Coalesce():
                 self.tests_null = True
                 return self._rebuilt(node, kind)
             case exp.Case():
                 return self._case(node, kind)
-            case exp.Anonymous() if node.name.upper() in matching.KINDS:
+            case exp.Anonymous() if node.name.upper() in MATCHING:
                 if self.loose or self.nested:
-                    raise _refused(node)
+                    raise refused(node)
                 return matching.bind_matching(self, node.name.upper(), node.expressions)
         [argument, *others] = node.expressions if isinstance(node, exp.Anonymous) and node.expressions else [node.this]
         if others or not isinstance(argument, Node):
-            raise _refused(node)
-        return self._outcome(argument) if _function_name(node) == "OUTCOME" else self.bind(argument, kind)
+            raise refused(node)
+        return self._outcome(argument) if function_name(node) == "OUTCOME" else self.bind(argument, kind)
 
-    def _rebuilt(self, node: Node, kind: Kind) -> Node:
+    def _rebuilt(self, node: Node, kind: Content) -> Node:
         """The same operation on bound arguments."""
         arguments: dict[str, Any] = {}
         for key, value in node.args.items():
@@ -185,30 +160,51 @@ class Binder:
             if key not in ("this", "expression", "expressions", "low", "high") or (
                 isinstance(node, exp.Trim) and key != "this"
             ):
-                raise _refused(node)
+                raise refused(node)
             many = isinstance(value, list)
             arguments[key] = [self.bind(item, kind) for item in value] if many else self.bind(value, kind)
         return type(node)(**arguments)
 
     def _comparison(self, node: Node) -> Node:
         if isinstance(node, exp.In) and not node.expressions:
-            raise _refused(node)
+            raise refused(node)
         sides = list(node.iter_expressions())
         if any(isinstance(side, exp.Null) for side in sides):
             raise InputError(f"{excerpt(node.sql())} is never true. Write IS NULL or IS NOT NULL.")
-        kind = self._common(sides)
+        kind = self.kinds.common(sides, ordered=isinstance(node, ORDERINGS))
         bound = self._rebuilt(node, kind)
+        if kind in ("number", "span"):
+            bound = arithmetic.compared(bound)
+        if kind == "number":
+            self._check_signs(node, list(map(unwrapped, sides)))
+            exact = integers.exactly(node, self.kinds)
+            bound = exp.Coalesce(this=exact, expressions=[bound]) if exact else bound
         columns = list(node.find_all(exp.Column))
         if isinstance(node, exp.EQ | exp.NEQ | exp.In) and len(columns) == 1 and kind != "date":
             subject = next(side for side in sides if side.find(exp.Column))
             for side in filter(lambda side: side.is_string and self.loose, sides):
                 found = exp.EQ(this=self.bind(subject, kind), expression=self.bind(side, kind))
-                self.mentions.append(Mention(self.name(columns[0]), side.name, found.sql()))
+                self.mentions.append(Mention(self.kinds.name(columns[0]), side.name, found.sql()))
         return bound
+
+    def _check_signs(self, node: Node, sides: list[Node]) -> None:
+        """Dollars are not euros, and in a column of percentages 0.5 could be a half or a two-hundredth."""
+        signs = {self.view.sign(self.kinds.name(side)) for side in sides if isinstance(side, exp.Column)} - {None}
+        written = {numbers.split_sign(side.name)[0] for side in sides if side.is_string} - {None}
+        if len(signs | written) > 1:
+            raise InputError(f"{excerpt(node.sql())} compares {' with '.join(sorted(map(str, signs | written)))}.")
+        if written == {"%"} and not signs:
+            raise InputError(f"{excerpt(node.sql())} compares a percentage with cells that have no % sign.")
+        for side in sides if signs == {"%"} else ():
+            if isinstance(side, exp.Literal) and side.is_number and 0 < (share := float(side.name)) < 1:
+                raise InputError(
+                    f"{excerpt(node.sql())} compares cells such as 45% with {side.name}. "
+                    f"Write '{100 * share:g}%' or '{side.name}%', in quotes."
+                )
 
     def _pattern(self, node: Node) -> Node:
         if not node.expression.is_string or node.args.get("flag"):
-            raise _refused(node)
+            raise refused(node)
         pattern, subject = node.expression.name, self.bind(node.this, "text")
         if not isinstance(node, exp.RegexpLike):
             wild = {"%": ".*", "_": "."}
@@ -224,46 +220,41 @@ class Binder:
             ) from None
         bound: Node = exp.RegexpLike(this=subject, expression=exp.Literal.string(pattern))
         if self.loose and (column := node.this.find(exp.Column)):
-            self.mentions.append(Mention(self.name(column), node.expression.name, bound.sql()))
+            self.mentions.append(Mention(self.kinds.name(column), node.expression.name, bound.sql(), is_pattern=True))
         return exp.Not(this=bound) if node.args.get("negate") else bound
 
     def _is(self, node: exp.Is) -> Node:
-        subject = node.this.unnest()
+        subject = unwrapped(node.this)
         bound: Node
         if isinstance(node.expression, exp.Boolean):
             same = exp.EQ(this=exp.Paren(this=self.bind(subject, "truth")), expression=node.expression.copy())
             bound = exp.Coalesce(this=same, expressions=[exp.false()])
         elif not isinstance(node.expression, exp.Null):
-            raise _refused(node)
+            raise refused(node)
         elif isinstance(subject, exp.Column):
             self.tests_null = True
-            bound = exp.Not(this=self._cell("filled", self.name(subject)))
+            bound = exp.Not(this=self._cell("filled", self.kinds.name(subject)))
         else:
             bound = exp.Is(this=self.bind(node.this), expression=exp.Null())
         return exp.Paren(this=exp.Not(this=exp.Paren(this=bound)) if node.args.get("negate") else bound)
 
-    def _sum(self, node: Node) -> Node:
-        """Dates are seconds inside, while a span between them is in days."""
-        sides = (node.this, node.expression)
-        dates = [self.kind(side) == "date" for side in sides]
-        if dates[1] and dates[0] != isinstance(node, exp.Sub):
-            raise _refused(node)
-        left, right = (self.bind(side, "date" if date else "number") for side, date in zip(sides, dates, strict=True))
-        if sum(dates) == 1:
-            left, right = (
-                b if date else _scaled(exp.Mul, b, DAY) for b, date in zip((left, right), dates, strict=True)
-            )
+    def _sum(self, node: Node, kind: Content) -> Node:
+        """Dates are seconds inside. A plain number beside a date is in days, as is one date less another."""
+        sides = [node.this, node.expression]
+        is_date = [self.kinds.of(side) == "date" for side in sides]
+        if is_date[1] and is_date[0] != isinstance(node, exp.Sub):
+            raise refused(node)
+        if not any(is_date):
+            return type(node)(this=self.bind(sides[0], kind), expression=self.bind(sides[1], kind))
+        left, right = (self._moment_or_seconds(side) for side in sides)
         bound = type(node)(this=left, expression=right)
-        return _scaled(exp.Div, bound, DAY) if all(dates) else bound
+        return joined(exp.Div, bound, DAY) if all(is_date) else bound
 
-    def _rounded(self, node: exp.Round) -> Node:
-        # Engines disagree on halves, so this spells out the rule people expect: away from zero.
-        scale = 10.0 ** min(15, int(_whole(node.args.get("decimals") or exp.Literal.number(0)).name))
-        value = self.bind(node.this, "number")
-        size = exp.Add(this=_scaled(exp.Mul, exp.Abs(this=value.copy()), scale), expression=_number(0.5))
-        return _scaled(exp.Div, exp.Mul(this=exp.Sign(this=value), expression=exp.Floor(this=size)), scale)
+    def _moment_or_seconds(self, node: Node) -> Node:
+        kind = self.kinds.common([node]) if not node.is_string or spans.seconds_of(node.name) is None else "span"
+        return self.bind(node, kind) if kind in ("date", "span") else joined(exp.Mul, self.bind(node, "number"), DAY)
 
-    def _case(self, node: exp.Case, kind: Kind) -> Node:
+    def _case(self, node: exp.Case, kind: Content) -> Node:
         subject, default = node.this, node.args.get("default")
         ifs = []
         for branch in node.args["ifs"]:
@@ -271,9 +262,9 @@ class Binder:
             ifs.append(exp.If(this=self.bind(test, "truth"), true=self.bind(branch.args["true"], kind)))
         return exp.Case(ifs=ifs, default=default and self.bind(default, kind))
 
-    def _aggregate(self, node: Node, kind: Kind) -> Node:
+    def _aggregate(self, node: Node, kind: Content) -> Node:
         if not self.aggregates:
-            raise _refused(node)
+            raise refused(node)
         if isinstance(node, exp.Quantile):
             arguments = [self.bind(node.this, "number"), node.args["quantile"].copy()]
             return exp.Anonymous(this="QUANTILE_CONT", expressions=arguments)
@@ -291,94 +282,51 @@ class Binder:
         known = None if null_spreads else inner.known(condition)
         return exp.Case(ifs=[exp.If(this=known, true=condition)]) if known else condition
 
-    def name(self, node: Node) -> str:
-        assert isinstance(node, exp.Column)
-        name = ".".join(part.name for part in node.parts)
-        found = self.view.find(name)
-        if found is None:
-            raise InputError(
-                f"{unknown('column', name, self.view.columns)} In a condition, text goes in 'single quotes' "
-                'and odd column names in "double quotes".'
-            )
-        return found
-
-    def _column(self, column: str, want: Kind | None) -> Node:
+    def _column(self, column: str, want: Content | None) -> Node:
         self.reads[column] = None
         want = want or self.view.kind(column)
         if want == "number" and self.view.kind(column) == "truth":
             return _as_number(self._cell("truth", column))
+        if want == "span" and self.view.kind(column) == "number":
+            want = "number"
         return self._cell("key" if want == "text" and self.loose else want, column)
 
     def _cell(self, facet: Facet, column: str) -> Node:
         return exp.column(self.view.cell(facet, column))
 
     def _is_loose(self, node: Node) -> bool:
-        exact = (self.view.declared(self.name(column)).exact for column in node.find_all(exp.Column))
+        exact = (self.view.declared(self.kinds.name(column)).exact for column in node.find_all(exp.Column))
         return self.loose and not any(exact)
 
-    def _literal(self, node: Node, want: Kind | None) -> Node:
+    def _literal(self, node: Node, want: Content | None) -> Node:
         text = node.name
         if isinstance(node, exp.Null):
             return exp.Null()
-        if want in ("number", None if node.is_number else "number") and is_number(text) and math.isfinite(float(text)):
-            return _number(float(text))
+        if want == "span" and (seconds := spans.seconds_of(text)) is not None:
+            return number(seconds)
+        if (want in ("number", "span") or (not want and node.is_number)) and "." in numbers.decimal_marks(text):
+            value = float(re.sub(r"[^-+\d.eE]", "", numbers.split_sign(text)[1]))
+            if math.isfinite(value):
+                return number(value)
         if want == "date" and node.is_string:
-            try:
-                moment = datetime.fromisoformat(text.strip())
-            except ValueError:
-                raise InputError(f"'{text}' is compared with a date. Write it as YYYY-MM-DD.") from None
-            return _number(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+            if (seconds := dates.seconds_of(text)) is None:
+                raise InputError(f"'{text}' is compared with a date. Write it as YYYY-MM-DD.")
+            return number(seconds)
         if want in ("text", None) and node.is_string:
-            around = node.find_ancestor(*_COMPARISONS) or node
+            around = node.find_ancestor(*COMPARISONS) or node
             if not self._is_loose(around):
                 return exp.Literal.string(text)
             return exp.Literal.string(fold(text).upper() if around.find(exp.Upper) else fold(text))
-        raise self._mismatch(node, self.kind(node), want or "number")
+        raise self._mismatch(node, self.kinds.of(node), want or "number")
 
-    def _mismatch(self, node: Node, kind: Kind, want: Kind) -> InputError:
+    def _mismatch(self, node: Node, kind: Content, want: Content) -> InputError:
         return InputError(f"{excerpt(node.sql())} is {_WORDS[kind]}, where {_WORDS[want]} is needed.")
-
-
-def balanced(connect: Callable[..., Node], parts: Sequence[Node]) -> Node:
-    """A shallow tree, since a chain over a thousand columns would overflow the parsers' stacks."""
-    if len(parts) == 1:
-        return parts[0]
-    half = len(parts) // 2
-    return exp.Paren(this=connect(this=balanced(connect, parts[:half]), expression=balanced(connect, parts[half:])))
-
-
-def _branches(node: Node) -> list[Node]:
-    if isinstance(node, exp.Case):
-        return [
-            *(branch.args["true"] for branch in node.args["ifs"]),
-            *filter(None, [node.args.get("default")]),
-        ]
-    return list(node.iter_expressions())
-
-
-def _function_name(node: Node) -> str | None:
-    if isinstance(node, exp.Cast):
-        return None if node.to.expressions else str(node.to.this.name)
-    return node.name.upper() if isinstance(node, exp.Anonymous) else "DATE" if isinstance(node, exp.Date) else None
-
-
-def _refused(node: Node) -> InputError:
-    return InputError(f"{excerpt(node.sql())} is not allowed in a condition. See the manual's list of SQL.")
-
-
-def _number(value: float) -> Node:
-    size = exp.Literal(this=repr(abs(float(value))), is_string=False)
-    return exp.Paren(this=exp.Neg(this=size)) if value < 0 else size
 
 
 def _whole(node: Node) -> Node:
     if not (isinstance(node, exp.Literal) and node.is_int):
-        raise _refused(node.parent or node)
+        raise refused(node.parent or node)
     return node.copy()
-
-
-def _scaled(operator: Callable[..., Node], node: Node, factor: float) -> Node:
-    return exp.Paren(this=operator(this=exp.Paren(this=node), expression=_number(factor)))
 
 
 def _as_number(condition: Node) -> Node:

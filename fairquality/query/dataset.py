@@ -7,11 +7,13 @@ from sqlglot import exp
 
 from fairquality.catalog.model import Classes, Data
 from fairquality.errors import InputError, located
-from fairquality.query import spelling
-from fairquality.query.binding import Binder, Mention, balanced
+from fairquality.query import dates
+from fairquality.query.arithmetic import balanced
+from fairquality.query.binding import Binder, Mention
 from fairquality.query.model import Engine, Query, Sum
 from fairquality.query.parsing import parse, quoted
-from fairquality.query.view import Kind, View
+from fairquality.query.shapes import Kind
+from fairquality.query.view import View
 from fairquality.validation import Location
 
 
@@ -67,6 +69,7 @@ class Dataset:
             self.impossible = [{self.view.column(c): v for c, v in rule.items()} for rule in data.impossible]
         with located(places.get(("data", "where"))):
             self.chosen = Binder(self.view, loose=True).bind(parse(data.where), "truth").sql() if data.where else None
+        self.view.chosen = self.chosen
         self.read_cells |= dict.fromkeys(engine.cells_in([self.chosen]))
         self.count = self.view.cell("number", self.roles["count"]) if data.count else None
         self.not_empty = self._not_empty()
@@ -88,7 +91,7 @@ class Dataset:
         binder = Binder(self.view)
         binder.bind(exp.Anonymous(this="OUTCOME", expressions=[tree.copy()]), "truth")
         return Definition(
-            given, None, list(map(binder.name, tree.find_all(exp.Column))), f"OUTCOME({given}\n)", binder.mentions
+            given, None, list(map(binder.kinds.name, tree.find_all(exp.Column))), f"OUTCOME({given}\n)", binder.mentions
         )
 
     def _not_empty(self) -> str | None:
@@ -99,7 +102,11 @@ class Dataset:
         blank = View(self.engine, Data.model_construct())  # declared codes are missing values, not empty cells
         if self.engine.has_empty_records is None:
             # One full column proves that there are none. A column of few values is the quickest to scan.
-            for column in sorted(columns[:30], key=self.view.variety)[:3]:
+            first = self.engine.rows([blank.cell("text", column) for column in columns[:30]], None, 1000)
+            likely = sorted(
+                zip(first, columns, strict=False), key=lambda pair: (pair[0].null_count(), pair[0].n_unique())
+            )
+            for _, column in likely[:3]:
                 gaps = Query(self.engine, (), (Sum(f"NOT {blank.cell('filled', column)}"),), None)
                 if not self.engine.aggregate([gaps])[0][0].item():
                     return None
@@ -136,6 +143,6 @@ class Dataset:
 
 def _check_format(form: str | None) -> None:
     try:
-        spelling.date_pattern(form or "")
+        dates.date_pattern(form or "")
     except KeyError as error:
         raise InputError(f"The date format code {error} is not supported.") from None

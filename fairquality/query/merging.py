@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from fairquality.query.model import Answer, Engine, Query, frame_of
+from fairquality.query.model import Answer, Engine, Query, Sum, frame_of
 
 _PROBE_ROWS = 20_000
 _FEW_CELLS = 2_500
@@ -64,7 +64,8 @@ def _finest(engine: Engine, shapes: list[Query]) -> dict[Query, Query]:
 def _part(query: Query, keys: dict[str, pl.Series], values: dict[Any, pl.Series]) -> Answer:
     answer = [keys[key] for key in query.keys] + [values[value] for value in query.values]
     answer = answer if len(set(query.keys)) == len(keys) else roll_up(answer, len(query.keys))
-    return answer[: len(query.keys)] + list(map(_steady, answer[len(query.keys) :]))
+    totals = zip(query.values, answer[len(query.keys) :], strict=True)
+    return answer[: len(query.keys)] + [_steady(series) if _adds(value) else series for value, series in totals]
 
 
 def roll_up(answer: Answer, keys: int) -> Answer:
@@ -73,6 +74,10 @@ def roll_up(answer: Answer, keys: int) -> Answer:
         return [pl.Series([series.sum()]) for series in answer]
     frame = frame_of(answer)
     return frame.group_by(frame.columns[:keys]).sum().get_columns()
+
+
+def _adds(value: Sum | str) -> bool:
+    return isinstance(value, Sum) or "SUM(" in value or "AVG(" in value
 
 
 def _steady(values: pl.Series) -> pl.Series:

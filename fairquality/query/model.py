@@ -12,21 +12,24 @@ from fairquality import limits
 from fairquality.errors import InputError
 
 Storage = Literal["text", "integer", "float", "boolean", "date"]
-Facet = Literal["filled", "value", "integer", "text", "key", "number", "date", "truth"]
+Facet = Literal["filled", "value", "integer", "text", "key", "number", "date", "span", "truth", "shape"]
 
 
 @dataclass(frozen=True)
 class Cell:
     """One way to see a column. All but `filled` are null where the cell is missing or cannot be read that way.
 
-    value: as stored. integer: in one width. text: as typed. key: without regard to spelling. number: a finite double.
-    date: seconds since 1970, UTC. truth: 0/1, true/false or yes/no, as a boolean.
+    value: as stored. integer: a whole number, exactly. text: as typed. key: without regard to spelling.
+    number: a finite double. date: seconds since 1970, UTC. span: a length of time or a time of day, in seconds.
+    truth: 0/1, true/false, yes/no, T/F or Y/N, as a boolean. shape: see `shapes.py`.
     """
 
     facet: Facet
     column: str
     missing: tuple[str, ...] = ()
-    decimal: str | None = None
+    decimal: str = "."
+    sign: str | None = None
+    """The currency or per cent sign that the column's numbers have."""
     formats: tuple[str, ...] = ()
 
 
@@ -47,6 +50,8 @@ class Lookup:
     other: "Engine"
     their_keys: tuple[str, ...]
     value: str | None
+    where: str | None = None
+    """The rows of `other` that count."""
 
 
 class Sum(NamedTuple):
@@ -104,6 +109,10 @@ class Engine(ABC):
     ambiguous: frozenset[str] = frozenset()
     """Names that several unequal columns share."""
     has_empty_records: bool | None = None
+    decimals: frozenset[str] = frozenset()
+    """Columns that were stored as numbers, and are held as text to keep all their digits."""
+    durations: frozenset[str] = frozenset()
+    """Columns that were stored as lengths of time, and are held as seconds."""
     cells: dict[str, Cell] = field(default_factory=dict)
     matches: dict[str, Window | Lookup] = field(default_factory=dict)
     _names: dict[Cell | Window | Lookup, str] = field(default_factory=dict)
@@ -130,6 +139,11 @@ class Engine(ABC):
     @abstractmethod
     def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
         """Run the queries, in one scan if it can. Raises TooManyGroups."""
+
+    def counts(self, cells: Sequence[str]) -> dict[str, dict[str, int]]:
+        """The records with each value of the first cell, and of the others if that takes no further scan."""
+        [(values, records)] = self.aggregate([Query(self, (cells[0],), (Sum(),), None)])
+        return {cells[0]: {value: n for value, n in zip(values, records, strict=True) if value is not None}}
 
     @abstractmethod
     def rows(self, values: Sequence[str], where: str | None, most: int | None) -> Answer:

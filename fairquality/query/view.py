@@ -1,38 +1,44 @@
 """The table as the catalog declares it: its columns' names, kinds and spellings, and the rows that count."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any
 
 from fairquality.catalog.model import Data, Declaration
 from fairquality.errors import InputError, Lacks, unknown
-from fairquality.query import spelling
+from fairquality.query import dates
 from fairquality.query.model import Cell, Engine, Facet
 from fairquality.query.parsing import literal
-from fairquality.text import FALSE, LIKELY_MISSING, TRUE, fold
+from fairquality.query.shapes import Content, Kind, Shapes
+from fairquality.text import fold
 
-Kind = Literal["text", "number", "date", "truth"]
 _KINDS: dict[str | None, Kind] = {
     **dict.fromkeys(["integer", "number", "float"], "number"),
     **dict.fromkeys(["text", "category"], "text"),
     "date": "date",
     "boolean": "truth",
 }
-_PEEK_ROWS = 1000
+_UNDECLARED = Declaration.model_construct()
+_SCANS = 3
+"""After so many scans for some columns' shapes, one more takes all the rest."""
 
 
 class View:
+    """How a column is read depends on all of its own cells, and on nothing else in the table."""
+
     def __init__(self, engine: Engine, data: Data, others: Mapping[str, "View"] | None = None) -> None:
         self.engine = engine
         self.others = dict(others or {})
         self.data = data
         self.columns = tuple(engine.storage)
         self.declarations: dict[str, Declaration] = {}
+        self.chosen: str | None = None
+        """SQL for the rows that meet `where`."""
+        self.consulted: set[str] = set()
+        """The second tables that have been asked for."""
         self.spellings: dict[str, dict[str, Any]] = {}
         """What was inferred about numbers and dates, by column."""
-        self._kinds: dict[str, Kind] = {}
+        self._shapes: dict[str, Shapes] = {}
+        self._scans = 0
         self._cells: dict[tuple[Facet, str], str] = {}
         self._by_folded: dict[str, list[str]] = {}
         for name in self.columns:
@@ -54,6 +60,7 @@ class View:
     def other(self, name: str) -> "View":
         if name != "self" and name not in self.others:
             raise Lacks(f"the table '{name}': give it with --table {name}=DATA")
+        self.consulted.add(name)
         return self.others.get(name, self)
 
     def declared(self, column: str) -> Declaration:
@@ -62,77 +69,98 @@ class View:
     def cell(self, facet: Facet, column: str) -> str:
         """The SQL name of one facet of a column."""
         if (facet, column) not in self._cells:
-            declared, as_text = self.declared(column), self.engine.storage[column] == "text"
+            declared, is_spelled = self.declared(column), facet == "number" and self.is_text(column)
             cell = Cell(
-                "text" if facet == "key" and declared.exact else facet,
-                column,
-                (*self.data.missing, *declared.missing),
-                self.decimal(column) if facet == "number" and as_text else None,
-                self.date_formats(column) if facet == "date" and self.engine.storage[column] != "date" else (),
+                facet="text" if facet == "key" and declared.exact else facet,
+                column=column,
+                missing=(*self.data.missing, *declared.missing),
+                decimal=self.decimal(column) if is_spelled else ".",
+                sign=self.sign(column) if is_spelled else None,
+                formats=self.date_formats(column) if facet == "date" and self.engine.storage[column] != "date" else (),
             )
             self._cells[facet, column] = self.engine.name_of(cell)
         return self._cells[facet, column]
 
+    def is_text(self, column: str) -> bool:
+        """Whether people or a locale spelled the cells. A decimal is held as text only to keep its zeros."""
+        return self.engine.storage[column] == "text" and column not in self.engine.decimals
+
+    def content(self, column: str) -> Content:
+        """What the column holds: as declared, else as stored, else as most of its cells read."""
+        if column in self.engine.durations:
+            return "span"
+        if declared := _KINDS.get(self.declared(column).type):
+            return declared
+        return self.shapes(column).content if self.is_text(column) else self._stored(column)
+
+    def _stored(self, column: str) -> Kind:
+        return "number" if column in self.engine.decimals else _KINDS[self.engine.storage[column]]
+
     def kind(self, column: str) -> Kind:
-        """What the column holds: as declared, else as stored, else as most of its first values read."""
-        if column not in self._kinds:
-            stated = self.declared(column).type or self.engine.storage[column].replace("text", "")
-            self._kinds[column] = _KINDS.get(stated) or _kind_of(self.peek(column))
-        return self._kinds[column]
+        """The same for measures, to which a stored length of time is its seconds."""
+        content = self.content(column)
+        if content == "span":
+            return "number" if column in self.engine.durations else "text"
+        return content
 
-    def peek(self, column: str) -> Sequence[str]:
-        """The first values that are not missing."""
-        values = self._head[column]
-        if values is None:
-            where = self.cell("filled", column)
-            values = self._head[column] = self.engine.rows([self.cell("text", column)], where, _PEEK_ROWS)[0].to_list()
-        return values
+    def shapes(self, column: str) -> Shapes:
+        if column not in self._shapes:
+            self._scans += 1
+            others = self.columns if self._scans > _SCANS else filter(self._is_measured, self.columns)
+            likely = [other for other in others if self.is_text(other) and other not in (column, *self._shapes)]
+            cells = {self.cell("shape", name): name for name in (column, *likely)}
+            self._shapes |= {cells[cell]: Shapes(counts) for cell, counts in self.engine.counts(list(cells)).items()}
+        return self._shapes[column]
 
-    def variety(self, column: str) -> tuple[int, int]:
-        """A key that sorts first the columns that start with no gaps and few values."""
-        values = self._head[column] or ()
-        return -len(values), len(set(values))
+    def _is_measured(self, column: str) -> bool:
+        """Whether the catalog says that it will be read as a number or a date."""
+        declared = self.declared(column)
+        bounded = declared.bins or declared.min is not None or declared.max is not None
+        roles = (self.data.score, self.data.count, self.data.weight)
+        return bool(bounded or declared.type in ("integer", "number", "date") or column in roles)
 
-    @cached_property
-    def _head(self) -> dict[str, list[str] | None]:
-        """None for a column that is too sparse at the top to judge."""
-        rows = max(100, min(_PEEK_ROWS, 100_000 // len(self.columns)))
-        head = self.engine.rows([self.cell("text", column) for column in self.columns], None, rows)
-        return {
-            column: None if len(cells) == rows and cells.count() < 20 else cells.drop_nulls().to_list()
-            for column, cells in zip(self.columns, head, strict=True)
-        }
+    def may_be_long(self, column: str) -> bool:
+        """Whether it may hold whole numbers that a double cannot tell apart."""
+        if self.engine.storage[column] == "text":
+            return self.shapes(column).has_long_integers
+        return self.engine.storage[column] == "integer"
 
-    def decimal(self, column: str) -> str | None:
-        """The decimal mark, or None if nothing seen so far has one."""
-        values = self.peek(column)
-        mark = self.data.read.decimal or spelling.decimal_mark(values)
-        if mark is None and (open_ := [v for v in values if re.fullmatch(spelling.EITHER_MARK, v.strip())]):
-            separator = self.engine.how.get("separator")
-            usual = separator == "," or (separator != ";" and not any("," in value for value in open_))
-            mark = self._file_decimal or ("." if usual else None)
-            if mark is None:
-                raise InputError(
-                    f"In column '{column}', the mark in numbers such as 1,234 or 1.234 could be for decimals or "
-                    "for thousands. Name the decimal mark with `read: {decimal: ','}` or --decimal."
-                )
+    def sign(self, column: str) -> str | None:
+        sign = self.shapes(column).sign if self.is_text(column) else None
+        if sign:
+            self.spellings.setdefault(column, {})["sign"] = sign
+        return sign
+
+    def decimal(self, column: str) -> str:
+        mark = self.data.read.decimal or self._evident_decimal(self.shapes(column))
+        if mark is None:
+            raise InputError(
+                f"In column '{column}', the mark in numbers such as 1,234 or 1.234 could be for decimals or "
+                "for thousands. Name the decimal mark with `read: {decimal: ','}` or --decimal."
+            )
         if mark == ",":
             self.spellings.setdefault(column, {})["decimal"] = mark
         return mark
 
-    @cached_property
-    def _file_decimal(self) -> str | None:
-        stored_as_text = (column for column in self.columns if self.engine.storage[column] == "text")
-        return spelling.decimal_mark(value for column in stored_as_text for value in self._head[column] or ())
+    def _evident_decimal(self, shapes: Shapes) -> str | None:
+        dots, commas = (shapes.marked(mark, telling=True) + shapes.grouped(mark) for mark in ".,")
+        open_dots, open_commas = (shapes.marked(mark, telling=False) for mark in ".,")
+        separator = self.engine.how.get("separator")
+        if commas > dots:
+            # One slip, such as 1,5, must not make thousands of every 1.250.
+            is_slip = (separator != ";" and open_dots > commas) or (separator == "," and open_commas > commas)
+            has_stored_numbers = self.engine.how.get("format") == "workbook" and dots + open_dots
+            return None if is_slip or has_stored_numbers else ","
+        if dots or not (open_dots or open_commas):
+            return "."
+        return "." if separator == "," or (separator != ";" and not open_commas) else None
 
     def date_formats(self, column: str) -> tuple[str, ...]:
-        forms = spelling.date_formats(self.peek(column))
-        declared = self.declared(column).format
-        if not (forms or declared) and self.declared(column).type == "date" and _are_serials(self.peek(column)):
-            self.spellings.setdefault(column, {})["dates"] = [spelling.SERIAL]
-            return (spelling.SERIAL,)
-        if any(map(spelling.can_swap, forms)) and not self._day_first(column, forms):
-            forms = list(map(spelling.month_first, forms))
+        forms, declared = self.shapes(column).date_formats, self.declared(column).format
+        if declared:
+            forms = [form for form in forms if form != dates.SERIAL]
+        if any(map(dates.can_swap, forms)) and not self._day_first(column, forms):
+            forms = list(map(dates.month_first, forms))
         self.spellings.setdefault(column, {})["dates"] = forms
         return tuple(dict.fromkeys([*filter(None, [declared]), *forms, "%Y-%m-%d"]))
 
@@ -142,41 +170,21 @@ class View:
             return declared.startswith("%d")
         if self.data.read.day_first is not None:
             return self.data.read.day_first
-        # A file may be sorted by date, so the whole column is searched; its other date columns speak last.
-        for witness in [column, *(other for other in self.columns if other != column)]:
-            if witness == column or (self.engine.storage[witness] == "text" and self.kind(witness) == "date"):
-                day, month = (self._any(witness, p) for p in (spelling.DAY_IS_FIRST, spelling.MONTH_IS_FIRST))
-                if day != month:
-                    return day
-                if day:
-                    break
-        if not day and all(form[2] == "." for form in forms if spelling.can_swap(form)):
+        day, month = (self._any(column, pattern) for pattern in (dates.DAY_IS_FIRST, dates.MONTH_IS_FIRST))
+        if day != month:
+            return day
+        if not day and all(form[2] == "." for form in forms if dates.can_swap(form)):
             return True
-        raise InputError(
-            f"In column '{column}', dates such as 01/02/2024 could have the day or the month first. "
-            "Say which with `read: {day_first: true}`, --day-first or --month-first."
-        )
+        raise AmbiguousDates(column)
 
     def _any(self, column: str, pattern: str) -> bool:
         text = self.cell("text", column)
         return len(self.engine.rows([text], f"REGEXP_LIKE({text}, {literal(pattern)})", 1)[0]) > 0
 
 
-_UNDECLARED = Declaration.model_construct()
-
-
-def _are_serials(values: Sequence[str]) -> bool:
-    return 2 * sum(bool(re.fullmatch(r"[1-7]\d{4}(\.\d+)?", value)) for value in values) > len(values)
-
-
-def _kind_of(values: Sequence[str]) -> Kind:
-    counts = Counter(value.strip() for value in values if value.strip() not in LIKELY_MISSING)
-    half = counts.total() / 2
-    if any(re.fullmatch(r"0\d+", value) for value in counts):
-        return "text"  # codes, such as 01234
-    if sum(n for value, n in counts.items() if spelling.decimal_marks(value)) > half:
-        return "number"
-    if sum(n for value, n in counts.items() if value.lower() in (*TRUE, *FALSE)) > half:
-        return "truth"
-    shapes = Counter(re.sub(r"\d", "1", value) for value in counts.elements())
-    return "date" if sum(n for shape, n in shapes.items() if spelling.date_format(shape)) > half else "text"
+class AmbiguousDates(InputError):
+    def __init__(self, column: str) -> None:
+        super().__init__(
+            f"In column '{column}', dates such as 01/02/2024 could have the day or the month first. Say which with "
+            "the column's `format`, or for all columns with `read: {day_first: true}`, --day-first or --month-first."
+        )

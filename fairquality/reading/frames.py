@@ -15,7 +15,11 @@ def typed(frame: pl.LazyFrame, header: Sequence[str] | None = None, **how: Any) 
     schema = frame.collect_schema()
     check_width(len(schema))
     columns = (_simple(pl.nth(index), dtype).alias(position(index)) for index, dtype in enumerate(schema.dtypes()))
-    return Source(frame.select(columns), header or schema.names(), how)
+    decimals, durations = (
+        frozenset(position(index) for index, dtype in enumerate(schema.dtypes()) if dtype == kind)
+        for kind in (pl.Decimal, pl.Duration)
+    )
+    return Source(frame.select(columns), header or schema.names(), how, decimals=decimals, durations=durations)
 
 
 def _simple(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:

@@ -9,7 +9,8 @@ from typing import Any
 
 from fairquality.catalog.model import Read
 from fairquality.errors import InputError
-from fairquality.query.spelling import date_format, decimal_marks
+from fairquality.query.dates import date_format
+from fairquality.query.numbers import decimal_marks
 from fairquality.text import LIKELY_MISSING, fold
 
 Row = Sequence[str]

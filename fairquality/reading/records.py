@@ -10,7 +10,7 @@ import polars as pl
 
 from fairquality.errors import InputError
 from fairquality.reading.frames import typed
-from fairquality.reading.source import Source, check_width
+from fairquality.reading.source import Source, check_width, position
 
 
 def read_json(path: Path, encoding: str) -> Source:
@@ -24,6 +24,9 @@ def read_json(path: Path, encoding: str) -> Source:
             if all(dtype.is_nested() for dtype in schema.dtypes()) or pl.List(pl.Struct) in schema.dtypes():
                 return _slowly(path, encoding)
             frame = pl.scan_ndjson(path.open("rb"), schema=dict.fromkeys(schema, pl.String))
+            source = typed(frame, format="JSON", encoding=encoding)
+            source.decimals = frozenset(position(i) for i, dtype in enumerate(schema.dtypes()) if dtype.is_numeric())
+            return source
     except pl.exceptions.PolarsError:
         return _slowly(path, encoding)
     return typed(frame, format="JSON", encoding=encoding)

@@ -16,6 +16,8 @@ def read_workbook(path: Path, read: Read) -> Source:
         book = fastexcel.read_excel(path.read_bytes())
         name, sheet = _chosen(book, read.sheet)
         grid = _cells(book, name, sheet)
+        if read.decimal == ",":
+            grid = _with_decimal_commas(grid, book, name)
     except fastexcel.FastExcelError as error:
         raise InputError(f"Cannot read it as a workbook ({type(error).__name__}). Is it damaged or locked?") from None
     head = _rows(grid.head(layout.HEAD_ROWS + max(read.header_row or 0, read.first_row or 0)))
@@ -72,3 +74,15 @@ def _cells(book: fastexcel.ExcelReader, name: str, sheet: fastexcel.ExcelSheet) 
             cut = (columns[index].cast(pl.Float64, strict=False).round_sig_figs(15) != exact).fill_null(False)
             columns[index] = exact.cast(pl.String).zip_with(cut, columns[index])
     return pl.DataFrame({position(index): cells for index, cells in enumerate(columns)})
+
+
+def _with_decimal_commas(grid: pl.DataFrame, book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
+    """Stored numbers, spelled like the sheet's text, so that 1.125 is not taken for a thousand and more."""
+    # Only a stored number or truth can be loaded as a boolean.
+    stored = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
+    return pl.DataFrame(
+        [
+            cells.str.replace(".", ",", literal=True).zip_with(truths.is_not_null(), cells)
+            for cells, truths in zip(grid, stored, strict=True)
+        ]
+    )

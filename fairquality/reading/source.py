@@ -23,6 +23,10 @@ class Source:
     has_empty_records: bool | None = None
     parse_once: bool = False
     """Whether it is slow to read again, and small enough to hold."""
+    decimals: frozenset[str] = frozenset()
+    """The frame's columns that were stored as numbers, and are held as text."""
+    durations: frozenset[str] = frozenset()
+    """Those that were stored as lengths of time, and are held as seconds."""
     name: str = "a data frame"
     fingerprint: Callable[[], str] = str
     columns: dict[str, str] = field(init=False, default_factory=dict)

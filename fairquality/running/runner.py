@@ -22,6 +22,8 @@ from fairquality.running.baseline import predicted
 from fairquality.running.checks import Prepared, prepare
 from fairquality.running.evaluation import evaluate
 from fairquality.running.failures import write_failures
+from fairquality.running.notes import Notes
+from fairquality.running.outcomes import outcome
 from fairquality.running.tables import is_split, open_tables
 from fairquality.validation import Location
 
@@ -103,9 +105,9 @@ async def _measure(
     table: Table, checks: list[Prepared], places: Mapping[Location, str | None], progress: Progress
 ) -> tuple[About, list[Result]]:
     dataset, engine, done = table.dataset, table.dataset.engine, 0
-    notes, modelled, baseline = survey.Notes(dataset), table, None
+    notes, modelled, baseline = Notes(table), table, None
     if table.data.baseline and checks:
-        await plan.together([survey.size(dataset), survey.outcome(table, "label", places.get(("data", "label")))])
+        await plan.together([survey.size(dataset), outcome(table, "label", places.get(("data", "label")))])
         modelled, baseline = await predicted(table)
 
     async def counted(check: Prepared) -> list[Result]:
@@ -118,7 +120,7 @@ async def _measure(
         return results
 
     roles = {"label": table, "prediction": modelled}
-    outcomes = (survey.outcome(its, role, places.get(("data", role))) for role, its in roles.items())
+    outcomes = (outcome(its, role, places.get(("data", role))) for role, its in roles.items())
     # The notes start last, when the checks have said which columns they read, and so share their scan.
     found: list[Any] = await plan.together([survey.size(dataset), *outcomes, *map(counted, checks), notes.update()])
     (rows, people), label, prediction, *results, _ = found

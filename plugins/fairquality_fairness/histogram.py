@@ -25,11 +25,11 @@ async def _levels(table: fq.Table, x: str) -> str:
     knots = np.unique(np.quantile(sample, _KNOTS if most > 40 else [0, 0.5, 1])).tolist()
     steps = max(1, most // len(knots))
     pieces = (
-        f"WHEN {x} < {high!r} THEN FLOOR(({x} - ({low!r})) * {steps / (high - low)!r}) + {index * steps}"
+        f"WHEN {x} < {high!r} THEN ({x} - ({low!r})) * {steps / (high - low)!r} + {index * steps}"
         for index, (low, high) in enumerate(pairwise(knots))
     )
     top = f"WHEN {x} >= {knots[-1]!r} THEN {len(knots) * steps}"
-    return f"CASE WHEN {x} < {knots[0]!r} THEN -1 {' '.join(pieces)} {top} END"
+    return f"FLOOR(CASE WHEN {x} < {knots[0]!r} THEN -1 {' '.join(pieces)} {top} END)"
 
 
 @dataclass(frozen=True)

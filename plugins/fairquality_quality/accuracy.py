@@ -86,8 +86,8 @@ def value_precision(column: fq.Column, *, digits: Literal["at_most", "exactly"] 
     if places is None:
         raise fq.Lacks("a column with a declared precision")
     if digits == "at_most":
-        scaled = f"ABS({number}) * 1e{places}"
-        return f"ABS({scaled} - FLOOR({scaled} + 0.5)) <= {scaled} * 1e-15"
+        scaled = f"{number} * 1e{places}"
+        return f"{scaled} = FLOOR({scaled} + 0.5)"
     if column.storage != "text":
         raise fq.Lacks("a column stored as text, since stored numbers lose their trailing zeros")
     ending = rf"[.,]\d{{{places}}}\s*$" if places else r"^[^.,]*$"

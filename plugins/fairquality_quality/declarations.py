@@ -37,7 +37,8 @@ def one_of(column: fq.Column, values: Iterable[str]) -> str:
     texts = listing(map(fq.literal, values))
     if column.storage == "boolean":
         return f"TEXT({column}) IN ({texts.lower()})"
-    return f"{column} IN ({texts})" if column.kind == "number" else f"TEXT({column}) IN ({texts})"
+    has_digits = any(character.isdigit() for character in texts)
+    return f"{column} IN ({texts})" if has_digits and column.kind == "number" else f"TEXT({column}) IN ({texts})"
 
 
 def well_formed(column: fq.Column) -> list[str]:

@@ -1,36 +1,10 @@
-"""How a text column spells its numbers and dates, judged from its values."""
+"""The ways in which text spells a date."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from functools import cache
 
 from fairquality.text import is_number
-
-GROUPED = {
-    ".": r"[-+]?[1-9]\d{0,2}(?:[,'’ \xa0\u202f]\d{3})+(?:\.\d+)?",
-    ",": r"[-+]?[1-9]\d{0,2}(?:[.'’ \xa0\u202f]\d{3})+(?:,\d+)?",
-}
-"""Numbers with thousands marks, by decimal mark."""
-COMMA_DECIMAL = r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?"
-EITHER_MARK = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
-
-
-def decimal_marks(value: str) -> set[str]:
-    """The decimal marks under which the value is a number."""
-    value = value.strip().replace("−", "-")
-    marks = {mark for mark, pattern in GROUPED.items() if re.fullmatch(pattern, value)}
-    if is_number(value):
-        marks |= {"."} if "." in value else {".", ","}
-    return marks | {","} if re.fullmatch(COMMA_DECIMAL, value) else marks
-
-
-def decimal_mark(values: Iterable[str]) -> str | None:
-    """The mark that most of the telling values use."""
-    telling = (decimal_marks(value) for value in values if "." in value or "," in value)
-    votes = Counter(marks.pop() for marks in telling if len(marks) == 1)
-    return max(sorted(votes, reverse=True), key=votes.__getitem__, default=None)
-
 
 _DAY_FIRST = [f"%d{mark}%m{mark}{year}" for mark in "/-." for year in ("%Y", "%y")]
 _DATES = [
@@ -50,13 +24,14 @@ _PARTS = {
     "%p": "[AaPp][Mm]",
 }
 SERIAL, SERIAL_OF_1970 = "spreadsheet day numbers", 25569
+SERIAL_PATTERN = r"[1-7][0-9]{4}(?:\.[0-9]+)?"
 DAY_IS_FIRST = r"^\s*(?:1[3-9]|[23]\d)[-/.]\d{1,2}[-/.]\d"
 MONTH_IS_FIRST = r"^\s*\d{1,2}[-/.](?:1[3-9]|[23]\d)[-/.]\d"
 
 
 def date_parts(form: str) -> list[str]:
-    """A date format's codes, and the characters between them."""
-    return re.findall(r"%[.#]?.?|.", form)
+    """A date format's codes, and the characters between them. Python's .%f is a fraction of a second too."""
+    return re.findall(r"%[.#]?.?|.", form.replace(".%f", "%.f"))
 
 
 @cache
@@ -77,13 +52,13 @@ def date_format(value: str) -> str | None:
     return None
 
 
-def date_formats(values: Sequence[str]) -> list[str]:
-    """The formats in use, the commonest first."""
-    shapes = Counter(re.sub(r"\d", "1", value) for value in values)
-    votes: Counter[str | None] = Counter()
-    for shape, count in shapes.items():
-        votes[date_format(shape)] += count
-    return [form for form, _ in votes.most_common() if form]
+def seconds_of(text: str) -> float | None:
+    """Since 1970, for a date in a condition."""
+    try:
+        moment = datetime.fromisoformat(text.strip())
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        return None
 
 
 def can_swap(form: str) -> bool:
@@ -92,3 +67,7 @@ def can_swap(form: str) -> bool:
 
 def month_first(form: str) -> str:
     return f"%m{form[2]}%d{form[5:]}" if can_swap(form) else form
+
+
+ANY = f"(?:{'|'.join(map(date_pattern, _DATES))})(?:(?: |T|, )(?:{'|'.join(map(date_pattern, _CLOCKS))}))?"
+"""All that could be a date."""

@@ -28,7 +28,7 @@ from fairquality.validation import validate
 if TYPE_CHECKING:
     import pandas as pd
 
-    from fairquality.running.runner import Progress
+    from fairquality.running.measuring import Progress
 
 StrPath = str | os.PathLike[str]
 

@@ -56,6 +56,7 @@ def check_measure(
 
     def run(rows: pl.DataFrame, what: str) -> tuple[Result, ...]:
         results = audit(rows, {**(catalog or {}), "checks": [check]}, plugins=register, **data).results
+        results = tuple(result for result in results if result.id == results[0].id)  # not those of the declarations
         for result in results:
             lacks = what != "the table" and (result.reason or "").startswith("Needs")
             _require(result.verdict != "error" or lacks, f"on {what}: {result.reason}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fairquality.figures import Figure
-from fairquality.results import Group, Interval, Limit, Rows, Verdict
+from fairquality.results import Group, Interval, Key, Limit, Rows, Verdict
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Value:
     rows: Rows | None = None
     groups: Sequence[Group] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
+    decides: bool = True
+    """False if, being inconclusive, it does not block a pass."""
+    not_covered: Sequence[Key] = ()
+    p_value: float | None = None
+    perfect_misses: bool = False
     each: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Details of the groups: for each name, one item for each group that the function was given."""
 

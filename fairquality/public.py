@@ -13,10 +13,11 @@ from fairquality.needs.grouping import MISSING
 from fairquality.needs.outcomes import Confusion, Crossing, Decisions, Labels, Predictions
 from fairquality.needs.records import Encoder, Records
 from fairquality.needs.table import Column, Groups, Need, Rule, Table
-from fairquality.needs.tally import Floats, Ints, Tally, distinct_rows
+from fairquality.needs.tally import Floats, Ints, Tally, distinct_rows, divide
 from fairquality.query.parsing import literal
 from fairquality.query.plan import together
-from fairquality.rates.fractions import Fraction, Fractions, divide, fractions_of
+from fairquality.rates.fractions import Fraction, Fractions, fractions_of
+from fairquality.rates.left_out import LeftOut
 from fairquality.rates.rates import Rates, clopper_pearson
 from fairquality.register.decorators import measure, rate, report_format, rule, synthesis
 from fairquality.register.entries import Baseline, CatalogFile, Measure, Metadata, Synthesis
@@ -56,6 +57,7 @@ __all__ = [
     "Key",
     "Labels",
     "Lacks",
+    "LeftOut",
     "Line",
     "Lines",
     "Listing",

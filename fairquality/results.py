@@ -1,7 +1,7 @@
 """The audit file. Its JSON Schema is made from these models, and every report is made from them alone."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -17,6 +17,8 @@ Status = Literal["measured", "declared", "missing"]
 Identity = tuple[str, str | None, tuple[str, ...], str | None, tuple[tuple[str, str], ...]]
 REQUIREMENT = "requirement"
 """The measure of a result that stands for a requirement with missing evidence."""
+UNJUDGED = "unjudged"
+"""The measure of a result that stands for something that was given, and that no check judged."""
 SEVERITY: tuple[Verdict, ...] = ("error", "fail", "inconclusive", "pass", "info", "not_assessed")
 
 
@@ -42,6 +44,7 @@ class Group(Model):
     interval: Interval | None = None
     count: int | None = Field(None, description="The rate's numerator.")
     size: int | None = Field(None, description="The people in the group.")
+    left_out: int | None = Field(None, description="Those of them who lack what the measure reads.")
     effective_n: float | None = Field(None, description="With weights, the plain sample that would be as precise.")
     details: dict[str, Any] = {}
 
@@ -63,6 +66,11 @@ class Result(Model):
     interval: Interval | None = None
     by_chance: float | None = None
     verdict: Verdict
+    decides: bool = Field(True, description="False for an inconclusive result that does not block a pass.")
+    not_covered: tuple[Key, ...] = Field((), description="The groups of such a result that were too small to judge.")
+    p_value: float | None = Field(None, description="Of an undecided gap that is real, and whose value misses.")
+    perfect_misses: bool = Field(False, description="Whether a perfect model would miss the limit.")
+    uses: tuple[str, ...] = Field((), description="Which of the label, prediction, score and weight it read.")
     reason: str | None = None
     summary: str | None = Field(None, description="The measure's own sentence about the value.")
     headline: str | None = Field(None, description="Makes it a finding of its own, even without a limit.")
@@ -76,8 +84,29 @@ class Result(Model):
     @property
     def identity(self) -> Identity:
         """What makes it the same result in another audit."""
-        name = self.id if self.measure != REQUIREMENT else f"{REQUIREMENT} {self.id}"
+        name = f"{self.measure} {self.id}" if self.is_stand_in else self.id
         return name, self.table, self.by, self.column, tuple((self.within or {}).items())
+
+    @property
+    def is_stratum(self) -> bool:
+        return bool(self.within) and "*" not in (self.within or {}).values()
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether it stands for something that is missing, and not for a check."""
+        return self.measure in (REQUIREMENT, UNJUDGED)
+
+    @property
+    def effect(self) -> Verdict:
+        """What it counts as in the audit's verdict."""
+        if self.decides:
+            return self.verdict
+        compared = sum(not group.details.get("excluded") for group in self.groups)
+        return "pass" if 0 < len(self.not_covered) < compared else "info"
+
+    def held_back(self, reason: str) -> Self:
+        """The result, where something outside the check keeps it from passing."""
+        return self.model_copy(update={"verdict": "inconclusive", "decides": True, "not_covered": (), "reason": reason})
 
 
 class Item(Model):
@@ -119,6 +148,19 @@ class Outcome(Model):
     classes: tuple[str, ...] = ()
     left_out: int = 0
 
+    @property
+    def is_constant(self) -> bool:
+        if self.positive and self.negative:
+            return not (self.positive.rows and self.negative.rows)
+        return len(self.classes) < 2
+
+
+class Undecided(Model):
+    """The people of whom `where` is neither true nor false. They are left out."""
+
+    rows: int
+    groups: dict[str, dict[str, int]] = Field(description="By sensitive column and group.")
+
 
 class BaselineRecord(Model):
     """The model whose predictions were audited in place of a real one's."""
@@ -137,11 +179,17 @@ class About(Model):
     columns: tuple[str, ...]
     fingerprint: str
     read: dict[str, Any] = Field({}, description="How the file was read.")
+    undecided: Undecided | None = None
+    knows_favourable: bool = Field(True, description="False if an outcome's name suggests harm, and nobody has said.")
     label: Outcome | None = None
     prediction: Outcome | None = None
     baseline: BaselineRecord | None = None
     merged: dict[str, dict[str, tuple[str, ...]]] = Field({}, description="Spellings by column and group.")
     notes: tuple[str, ...] = ()
+
+    @property
+    def undecided_rows(self) -> int:
+        return self.undecided.rows if self.undecided else 0
 
 
 class CatalogRecord(Model):
@@ -149,6 +197,7 @@ class CatalogRecord(Model):
     sha256: str
     resolved: dict[str, Any]
     optional: tuple[str, ...] = Field((), description="The ids of the checks from built-in catalogs.")
+    amended: tuple[str, ...] = Field((), description="Those of them that the user changed.")
 
 
 class Record(Model):
@@ -167,5 +216,14 @@ class Record(Model):
     measures: dict[str, Metadata]
     syntheses: dict[str, Metadata]
     results: tuple[Result, ...]
+    held: tuple[Result, ...] = Field((), description="Declarations that the catalog has no check for, and that hold.")
     requirements: tuple[Assessment, ...] = ()
     report: Front = Field(default_factory=Front)
+
+    @property
+    def all_results(self) -> tuple[Result, ...]:
+        return (*self.results, *self.held)
+
+    def about(self, result: Result) -> About:
+        """The table that a result is of."""
+        return self.tables[result.table] if result.table else self.data

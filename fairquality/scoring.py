@@ -40,7 +40,7 @@ class Scorer:
 
         found = audit(pd.DataFrame(columns), {"checks": [self.check]}, plugins=self.plugins, **self.data | roles)
         signed = []
-        for result in found.results:
+        for result in (result for result in found.results if result.id == found.results[0].id):
             if result.verdict == "error":
                 raise InputError(f"{result.measure}: {result.reason}")
             judged = found.syntheses.get(result.params.get("synthesis", "")) or found.measures[result.measure]

@@ -46,3 +46,10 @@ def encoding_of(sample: bytes) -> str:
 
     candidates = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
     return chardet.detect(sample, include_encodings=candidates, max_bytes=len(sample) + 1)["encoding"] or "utf-8"
+
+
+def named_like(name: str, words: str) -> bool:
+    """Whether a word of the name, in snake, kebab or camel case, matches."""
+    return any(
+        re.fullmatch(words, word.lower()) for word in re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*", name)
+    )

@@ -40,4 +40,5 @@ def fairquality_measures() -> list[fq.Measure]:
 
 @fq.hookimpl
 def fairquality_catalogs() -> list[fq.CatalogFile]:
-    return [fq.CatalogFile(path) for path in sorted(HERE.glob("catalogs/*.yaml"))]
+    paths = sorted(HERE.glob("catalogs/*.yaml"), key=lambda path: (path.stem != "default", path.stem))
+    return list(map(fq.CatalogFile, paths))

@@ -37,7 +37,9 @@ def audit(table, measure, params=(), **keys):
 
 
 def one(table, measure, **keys):
-    [result] = audit(table, measure, **keys).results
+    """The check's result, without those of the declarations."""
+    results = audit(table, measure, **keys).results
+    [result] = [result for result in results if result.id == results[0].id]
     return result
 
 

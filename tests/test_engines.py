@@ -54,6 +54,7 @@ DATA = {
     "score": "score",
     "missing": ["?", "-99"],
     "as_of": "2024-04-01",
+    "impossible": [{"site": "y", "age": ">=50"}],
     "columns": {
         "id": {"key": True, "references": "test.id"},
         "age": {"type": "integer", "min": 18, "bins": [30, 50]},

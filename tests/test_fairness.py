@@ -165,14 +165,14 @@ def test_the_rows_needed_do_settle_an_inconclusive_check():
     result = gap(selected(A=(4, 40), B=(6, 40)), max=0.1)
     [more] = {need["rows"] for need in result.details["rows_needed"]}
     assert result.verdict == "inconclusive"
-    assert f"{2 * more} more" in result.reason
-    for n, verdict in ((40 + more + 20, "pass"), (40 + more * 0.8, "inconclusive")):
+    assert f"{2 * more:,} more" in result.reason
+    for n, verdict in ((40 + more, "pass"), (40 + more / 4, "inconclusive")):
         n = round(n / 20) * 20
         assert gap(selected(A=(n // 10, n), B=(n * 3 // 20, n)), max=0.1).verdict == verdict
 
 
 def test_too_many_rows_left_out_stop_a_pass():
-    table = pl.concat([selected(A=(1000, 2000), B=(1000, 2000)), selected(C=(0, 1500))]).with_columns(
+    table = pl.concat([selected(A=(1000, 2000), B=(1000, 2000)), selected(C=(750, 1500))]).with_columns(
         pl.col("g").replace("C", None)
     )
     assert gap(table, max=0.1).verdict == "inconclusive"

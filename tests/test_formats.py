@@ -34,7 +34,7 @@ def hiring():
 @pytest.fixture(scope="module")
 def odd():
     table = selected(**dict(zip(NAMES, [(5, 100), (50, 100), (95, 100), (50, 100)], strict=True)))
-    checks = [*CHECKS["checks"], {"measure": "independence", "by": "h", "within": "g", "max": 0}]
+    checks = [*CHECKS["checks"], {"measure": "independence", "by": "h", "within": "g", "max": 0, "judge": "value"}]
     return fq.audit(table.with_columns(h=pl.int_range(400) % 2), {"title": "=cmd|x", "checks": checks}, prediction="p")
 
 

@@ -145,7 +145,8 @@ def test_every_built_in_conforms(entry):
         table = sample_table().with_columns(label=pl.when(pl.col("score") > 0.3).then("label"), chance=0.7)
         fq.check_measure(entry, table=table, label="label", sensitive=["group"])
         return
-    fq.check_measure(entry, NEEDS.get(entry.name), catalog=catalog, columns=COLUMNS, as_of="2024-04-01", tables=second)
+    declared = {"columns": COLUMNS, "as_of": "2024-04-01", "impossible": [{"group": "c", "site": "x"}]}
+    fq.check_measure(entry, NEEDS.get(entry.name), catalog=catalog, tables=second, **declared)
 
 
 def test_the_example_conforms():

@@ -119,7 +119,7 @@ def test_day_or_month_first(write):
         one(write("t.csv", lines), "Con-I-6", **rule)
     assert one(write("t.csv", lines), "Con-I-6", read={"day_first": False}, **rule).value == 1
     assert one(write("t.csv", lines + "13/02/2024,1\n"), "Con-I-6", **rule).value == 0
-    assert fq.audit(write("t.csv", lines)).verdict == "pass"  # no check reads it as a date
+    assert fq.audit(write("t.csv", lines)).verdict == "info"  # no check reads it as a date
 
 
 def test_decimal_or_thousands(write):

@@ -48,7 +48,8 @@ def test_page_one(compas):
     assert "42% for African-American (1,346 of 3,175; 41% to 44%)" in first
     headlines = [finding.headline for finding in fq.Report(compas).findings]
     assert 3 <= len(headlines) <= 5
-    assert [h for h in headlines if "Decisions differ" in h] == ["Decisions differ by race"]
+    assert headlines[0] == "Decisions differ by race"
+    assert "Caution: some groups by race are far smaller than others" in headlines
 
 
 @pytest.mark.parametrize("width", [360, 1200])

@@ -59,9 +59,19 @@ def test_a_wide_search_is_split_into_crossings_without_loss():
 def test_a_slight_gap_in_a_large_group_does_not_hide_a_wide_one():
     counts = pl.DataFrame({"c0": list("aabbcc"), "p": [1, 0] * 3, "n": [520_000, 480_000, 480_000, 520_000, 190, 10]})
     result = search(counts, count="n", max=0.1)
-    assert result.value == approx(0.04, abs=0.001)
-    assert result.verdict != "pass"
-    assert ("c",) in [group.key for group in result.groups]
+    assert (result.value, result.verdict, result.groups[0].key) == (approx(0.45), "fail", ("c",))
+
+
+def test_a_limit_is_met_only_if_every_subgroup_of_the_stated_size_is_within_it():
+    def verdict(seed, harm, **keys):
+        random = np.random.default_rng(seed)
+        people = np.array([49_500, 49_500, 500, 500])
+        hits = random.binomial(people, [0.5, 0.46, 0.5, 0.46 - harm])
+        table = {"c0": list("mfmf") * 2, "c1": list("aabb") * 2, "p": [1] * 4 + [0] * 4, "n": [*hits, *(people - hits)]}
+        return search(pl.DataFrame(table), count="n", max=0.1, **keys).verdict
+
+    assert "pass" not in {verdict(seed, 0.13) for seed in range(30)}
+    assert {verdict(seed, 0, cover_rows=2000) for seed in range(5)} == {"pass"}
 
 
 def test_a_row_that_lacks_one_column_still_counts_and_any_rate_works():

@@ -42,6 +42,7 @@ class Read(Model):
         return _SEPARATORS.get(str(value).lower(), value)
 
 
+_VACUOUS = (("type", "text"), ("type", "category"))
 Bound = Annotated[float | date, Field(union_mode="left_to_right")]
 
 
@@ -79,6 +80,11 @@ class Declaration(Model):
         if None not in bounds and (type(self.min) is not type(self.max) or bounds[0] > bounds[1]):
             raise ValueError("min should be of the same type as max, and not above it")
         return self
+
+    def states(self, key: str) -> bool:
+        """Whether the key gives something that cells can be held to. Any cell is text."""
+        value = getattr(self, key, None)
+        return not (value is None or value is False or value in ((), {}) or (key, value) in _VACUOUS)
 
 
 class Classes(Model):
@@ -142,6 +148,13 @@ class Check(Model):
     min: float | None = None
     max: float | None = None
     judge: Annotated[Literal["interval", "value"], Lowered] | None = None
+    limit_only_for: Literal["single_columns", "used_columns", "score_alone"] | None = Field(
+        None, description="Elsewhere the value is shown without the limit."
+    )
+
+    @property
+    def has_limit(self) -> bool:
+        return self.min is not None or self.max is not None
 
     @property
     def params(self) -> dict[str, Any]:
@@ -166,3 +179,7 @@ class Catalog(Model):
         {"excellent": 0.99, "good": 0.95, "fair": 0.8, "poor": 0}, description="Each rating's lowest value."
     )
     suppress_below: int = Field(5, ge=0, description="Reports withhold the figures of smaller groups.")
+
+    @property
+    def has_limits(self) -> bool:
+        return any(check.has_limit for check in self.checks)

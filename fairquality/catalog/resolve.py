@@ -14,6 +14,8 @@ from fairquality.catalog.requirements import EXCLUSIONS, Requirement
 from fairquality.errors import InputError, located, unknown
 from fairquality.validation import Location, validate
 
+DECLARATIONS = "declarations"
+"""The built-in catalog whose checks hold a table to what is declared of it."""
 CatalogLike = str | os.PathLike[str] | Mapping[str, Any]
 
 
@@ -28,6 +30,8 @@ class Resolved:
     places: dict[Location, str | None] = field(default_factory=dict)
     optional: set[str] = field(default_factory=set)
     """The ids of checks from built-in catalogs, which are not assessed when they lack something."""
+    amended: set[str] = field(default_factory=set)
+    """Those of them that the user changed, and so expects to run."""
     names: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
 
@@ -111,10 +115,16 @@ class Resolved:
                 raise InputError("A check needs a `measure`.")
             if name not in self.checks:
                 raise InputError(f"{unknown('check', name, self.checks)} A new check needs a `measure`.")
-            self.checks[name] = self.checks[name].model_copy(update=check.model_dump(exclude_unset=True))
+            changes = check.model_dump(exclude_unset=True)
+            if {"min", "max"} & changes.keys() and self.checks[name].limit_only_for:
+                changes.setdefault("limit_only_for", None)  # a new limit is meant for all of the check's results
+            self.checks[name] = self.checks[name].model_copy(update=changes)
+            if not built_in and name in self.optional:
+                self.amended.add(name)
         else:
             self.checks[name] = check.model_copy(update={"id": name})
             (self.optional.add if built_in else self.optional.discard)(name)
+            self.amended.discard(name)
         return name
 
     def _fresh_id(self, check: Check) -> str:
@@ -130,6 +140,8 @@ def resolve(sources: Sequence[CatalogLike], options: Mapping[str, Any], built_in
     resolved = Resolved(built_ins)
     for source in [*sources, {"data": dict(options)}]:
         resolved.add(source)
+    if not (resolved.checks or resolved.requirements) and resolved.content.get("data", {}).get("columns"):
+        resolved = resolve([DECLARATIONS, *sources], options, built_ins)
     if not (resolved.checks or resolved.requirements):
         raise InputError("The catalog has no checks. Add some under `checks`, or add `include: [default]`.")
     return resolved

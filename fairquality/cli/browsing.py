@@ -73,7 +73,7 @@ def catalogs(name: Name = None, plugin: Plugins = None) -> None:
         typer.echo(register.catalogs[name].path.read_text(encoding="utf-8"), nl=False)
         return
     for entry in register.catalogs:
-        typer.echo(wrapped(read_document(entry.path).content.get("description") or "-", f"{entry.name:<12} "))
+        typer.echo(wrapped(read_document(entry.path).content.get("description") or "-", f"{entry.name:<15} "))
 
 
 def schema(kind: Annotated[Literal["catalog", "audit"], Argument(metavar="catalog|audit")]) -> None:

@@ -35,6 +35,7 @@ def verify(
     resolved = Resolved({})
     resolved.add(audit.catalog.resolved)
     resolved.optional, resolved.names = set(audit.catalog.optional), list(audit.catalog.names)
+    resolved.amended = set(audit.catalog.amended)
     job = Job(table, {name: tables[name] for name in audit.tables}, audit.data.name, None, lambda *_: None)
     try:
         again = run_audit(job, resolved, register)
@@ -53,8 +54,8 @@ def _differences(old: Record, new: Record) -> Iterator[str]:
             yield f"{what} differs: its hash was {before.fingerprint}, and is {after.fingerprint}."
         elif change := first_difference(before.model_dump(exclude=_VARYING), after.model_dump(exclude=_VARYING)):
             yield f"{what} is described otherwise: {change}."
-    stored, fresh = ({result.identity: result for result in record.results} for record in (old, new))
-    if len(old.results) - len(stored) != len(new.results) - len(fresh):
+    stored, fresh = ({result.identity: result for result in record.all_results} for record in (old, new))
+    if len(old.all_results) - len(stored) != len(new.all_results) - len(fresh):
         yield "The audit file repeats a result."
     for identity, result in (stored | fresh).items():
         if identity not in stored or identity not in fresh:

@@ -10,7 +10,7 @@ import yaml
 from fairquality.catalog.model import Catalog, Data
 from fairquality.catalog.resolve import resolve
 from fairquality.drafting import frictionless
-from fairquality.drafting.profile import Profile, named_like, profile
+from fairquality.drafting.profile import Profile, profile
 from fairquality.engines.opening import Engines
 from fairquality.errors import located
 from fairquality.needs.table import Table
@@ -19,7 +19,7 @@ from fairquality.query.dataset import Dataset
 from fairquality.query.parsing import literal, quoted
 from fairquality.register.register import Register
 from fairquality.running import survey
-from fairquality.text import FALSE, TRUE, fold, printable
+from fairquality.text import FALSE, TRUE, fold, named_like, printable
 from fairquality.validation import validate
 
 _SENSITIVE = (

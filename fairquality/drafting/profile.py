@@ -1,6 +1,5 @@
 """What one column seems to be."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from fairquality.needs.grouping import FEW
 from fairquality.needs.table import Column
 from fairquality.query.parsing import literal
-from fairquality.text import FALSE, LIKELY_MISSING, TRUE, fold
+from fairquality.text import FALSE, LIKELY_MISSING, TRUE, fold, named_like
 
 _COULD_BE_VALUES = ("na", "none", "unknown", "-", "missing")
 _QUANTITIES = "age|amount|count|income|pay|price|salary|score|total|value"
@@ -93,10 +92,3 @@ async def _numbers(column: Column, found: Profile, filled: int, is_identifier: b
 
 def _plain(number: float) -> float:
     return int(number) if number.is_integer() else number
-
-
-def named_like(name: str, words: str) -> bool:
-    """Whether a word of the name, in snake, kebab or camel case, matches."""
-    return any(
-        re.fullmatch(words, word.lower()) for word in re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*", name)
-    )

@@ -14,7 +14,6 @@ from fairquality.judging import Value
 from fairquality.needs.grouping import key_sql
 from fairquality.needs.table import Need, Table
 from fairquality.needs.tally import Floats, Tally
-from fairquality.query.dataset import Dataset
 from fairquality.query.model import Sum
 from fairquality.query.plan import together
 from fairquality.results import Group, Key
@@ -61,7 +60,7 @@ class Outcomes(Need):
     @staticmethod
     async def split_by(table: Table, condition: str) -> Crossing:
         """For a subclass's `cross`, where what is positive is a condition of its own."""
-        tally = await table.tally_bound(table.by, [table.dataset.bind(condition, "truth")], _weights(table.dataset))
+        tally = await table.tally_bound(table.by, [table.dataset.bind(condition, "truth")], _weights(table))
         return _two_valued(tally)
 
     @classmethod
@@ -82,6 +81,7 @@ class Outcomes(Need):
                 key=key,
                 n=usable[index],
                 size=int(tally.size[index]),
+                left_out=int(tally.size[index]) - usable[index],
                 value=values[index] if values[index] is not None and np.isfinite(values[index]) else None,
                 details={name: items[index] for name, items in each.items()},
             )
@@ -119,6 +119,11 @@ class Decisions(Outcomes):
         if not (table.has("prediction") or table.has("label")):
             raise Lacks("a prediction or a label")
         crossing = await _cross(table, ("prediction" if table.has("prediction") else "label",))
+        if None in crossing.cubes and (name := table.dataset.suggests_harm):
+            raise InputError(
+                f"The outcome `{name}` sounds like harm, and the result depends on which side is good for the person. "
+                "Give --favourable negative (or `favourable: negative`) if it is bad when true, else positive."
+            )
         if table.data.favourable == "negative" and None in crossing.cubes:
             return replace(crossing, cubes={None: crossing.cubes[None][:, ::-1]})
         return crossing
@@ -138,12 +143,12 @@ async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
     dataset = table.dataset
     if lacking := [f"a {role}" for role in roles if not table.has(role)]:
         raise Lacks(" and ".join(lacking))
-    definitions = [dataset.outcomes[role] for role in roles]
+    definitions = [dataset.outcomes["label" if table.has_perfect_model else role] for role in roles]
     multiclass = [str(d.column) for d in definitions if d.sql is None]
     if multiclass and len(multiclass) < len(roles):
         raise Lacks("a label and a prediction that both have classes, or both have two values")
     split = [dataset.bind(d.sql) if d.sql else key_sql(dataset, str(d.column)) for d in definitions]
-    tallying = table.tally_bound(table.by, split, _weights(dataset))
+    tallying = table.tally_bound(table.by, split, _weights(table))
     found: list[Any] = await together([tallying, *map(table.grouping, multiclass)])
     tally, *groupings = found
     if not groupings:
@@ -165,9 +170,10 @@ async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
     return Crossing(tally, cubes)
 
 
-def _weights(dataset: Dataset) -> list[Sum]:
-    if "weight" not in dataset.roles:
+def _weights(table: Table) -> list[Sum]:
+    if not table.has("weight"):
         return []
+    dataset = table.dataset
     w = dataset.view.cell("number", dataset.roles["weight"])
     return [dataset.people(f"{w} > 0", of) for of in (None, w, f"{w} * {w}")]
 

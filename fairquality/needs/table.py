@@ -9,14 +9,14 @@ import numpy as np
 import polars as pl
 
 from fairquality.catalog.model import Catalog, Data, Declaration
-from fairquality.errors import InputError, Lacks
+from fairquality.errors import InputError, Lacks, unknown
 from fairquality.judging import Value
 from fairquality.needs.grouping import Grouping, grouping_of, key_sql
 from fairquality.needs.tally import Tally, distinct_rows
 from fairquality.query import dates
 from fairquality.query.dataset import Dataset, both
 from fairquality.query.model import Answer, Query, Storage, Sum, TooManyGroups, frame_of
-from fairquality.query.parsing import quoted
+from fairquality.query.parsing import literal, quoted
 from fairquality.query.plan import together
 from fairquality.query.shapes import Kind
 from fairquality.register.register import Register
@@ -71,6 +71,14 @@ class Table(Need):
     """Whether the check names its column, rather than running on each."""
     stratum: tuple[tuple[Grouping, int], ...] = ()
     keep_missing: bool = False
+    kept_missing: tuple[str, ...] = ()
+    """The columns in which a missing value is a group in any case: the strata."""
+    siblings: int = 1
+    """How many results, such as strata, could each raise the same alarm."""
+    has_perfect_model: bool = False
+    """Whether the label stands in for the prediction."""
+    used: set[str] = field(default_factory=set)
+    """The roles that the check has asked for."""
 
     @classmethod
     async def gather(cls, table: "Table") -> Self:
@@ -116,7 +124,27 @@ class Table(Need):
         """Whether there is a "label", "prediction", "score", "count" or "weight"."""
         if self.data.baseline and role in ("prediction", "score"):
             raise AsksForModel
-        return role in self.dataset.outcomes or role in self.dataset.roles
+        is_given = role in self.dataset.outcomes or role in self.dataset.roles
+        if is_given and role != "count":
+            self.used.add(role)
+        return is_given
+
+    @property
+    def favourable(self) -> str | None:
+        """Which outcome is good for the person: "positive", "negative", or None if that is in doubt."""
+        return None if self.dataset.suggests_harm else self.data.favourable
+
+    @property
+    def has_both_outcomes(self) -> bool:
+        """Whether there is a label to hold the prediction against."""
+        kinds = [definition.sql is None for definition in self.dataset.outcomes.values()]
+        return len(kinds) == 2 and kinds[0] == kinds[1]
+
+    def declaring(self, keys: Sequence[str]) -> list[str]:
+        """The columns for which one of these keys is declared."""
+        declarations = self.dataset.view.declarations
+        named = [name for name, declared in declarations.items() if any(map(declared.states, keys))]
+        return [*named, *(name for rule in self.dataset.impossible for name in rule if "impossible" in keys)]
 
     @property
     def score(self) -> str:
@@ -145,7 +173,7 @@ class Table(Need):
     async def select(self, *aggregates: str) -> list[Any]:
         """The values of SQL aggregates over the records."""
         bound = [self.dataset.bind(sql, aggregates=True) for sql in aggregates]
-        return [series.item() for series in await self.dataset.query([], bound, self._in_stratum)]
+        return [series.item() for series in await self.dataset.query([], bound, self.in_stratum)]
 
     async def count(self, *conditions: str) -> list[int]:
         """The people for whom each condition is true."""
@@ -174,7 +202,7 @@ class Table(Need):
 
     async def fetch(self, bound: Sequence[str], most: int | None, where: str | None = None) -> Answer:
         dataset = self.dataset
-        query = dataset.query([], [Sum()], both(self._in_stratum, where and dataset.bind(where, "truth")))
+        query = dataset.query([], [Sum()], both(self.in_stratum, where and dataset.bind(where, "truth")))
         dataset.read_cells |= dict.fromkeys(dataset.engine.cells_in(bound))
         if most is None:
             return dataset.engine.rows(bound, query.where, None)
@@ -186,11 +214,11 @@ class Table(Need):
         return self.dataset.rule(rule) if isinstance(rule, str) else self.dataset.rule(*rule)
 
     async def _count(self, *conditions: str | None) -> list[int]:
-        sums = await self.dataset.query([], map(self.dataset.people, conditions), self._in_stratum)
+        sums = await self.dataset.query([], map(self.dataset.people, conditions), self.in_stratum)
         return [round(series.item() or 0) for series in sums]
 
     @property
-    def _in_stratum(self) -> str | None:
+    def in_stratum(self) -> str | None:
         return both(*(grouping.holds(code) for grouping, code in self.stratum))
 
     async def grouping(self, column: str) -> Grouping:
@@ -217,7 +245,7 @@ class Table(Need):
         found: list[Any] = await together([*map(self.grouping, by), query])
         *groupings, answer = found
         # Many checks ask for the same counts.
-        same = query, tuple(by), tuple(code for _, code in self.stratum), self.keep_missing
+        same = query, tuple(by), tuple(code for _, code in self.stratum), self.keep_missing, self.kept_missing
         if same not in self.tallies:
             self.tallies[same] = self._tally(groupings, answer, len(split))
         return self.tallies[same]
@@ -234,7 +262,8 @@ class Table(Need):
         grouped = inside.copy()
         for index, grouping in enumerate(groupings):
             codes[:, index] = grouping.encode(answer[index])
-            grouped &= (codes[:, index] >= 0) & (self.keep_missing | (codes[:, index] != grouping.missing))
+            keeps_missing = self.keep_missing or grouping.column in self.kept_missing
+            grouped &= (codes[:, index] >= 0) & (keeps_missing | (codes[:, index] != grouping.missing))
         distinct, group = distinct_rows(codes[grouped])
         split = [series.filter(grouped) for series in answer[by : by + splits]]
         ungrouped = round(n[inside & ~grouped].sum())
@@ -266,6 +295,19 @@ class Column(Table):
     @property
     def storage(self) -> Storage:
         return self.dataset.engine.storage[self.name]
+
+    async def among(self, groups: Sequence[str]) -> str:
+        """SQL for the rows that are in these groups of the column, which may be bins."""
+        if not (edges := self.declared.bins):
+            return f"OUTCOME({self} IN ({', '.join(map(literal, groups))}))"
+        grouping, bands = await self.grouping(self.name), []
+        for name in groups:
+            if (code := grouping.find(name)) is None:
+                raise unknown(f"band of {self.name}", name, grouping.names[:-1])
+            above = [f"{self.number} >= {edge!r}" for edge in edges[:code][-1:]]
+            below = [f"{self.number} < {edge!r}" for edge in edges[code:][:1]]
+            bands.append(" AND ".join([*above, *below]))
+        return " OR ".join(f"({band})" for band in bands)
 
     @property
     def date_pattern(self) -> str | None:

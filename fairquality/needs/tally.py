@@ -15,6 +15,12 @@ from fairquality.results import Key, Rows
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def divide(a: Any, b: Any) -> Floats:
+    """NaN where there is nothing to divide by."""
+    return np.asarray(np.divide(a, b, out=np.full(np.broadcast(a, b).shape, np.nan), where=np.asarray(b) > 0))
 
 
 @dataclass(frozen=True)

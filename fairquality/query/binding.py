@@ -53,6 +53,8 @@ class Binder:
         self.loose = loose
         self.aggregates = aggregates
         self.reads: dict[str, None] = {}
+        self.tested: dict[str, None] = {}
+        """The columns that are only asked whether they are filled."""
         self.tests_null = False
         self.mentions: list[Mention] = []
         self.nested = False
@@ -233,6 +235,7 @@ class Binder:
             raise refused(node)
         elif isinstance(subject, exp.Column):
             self.tests_null = True
+            self.tested[self.kinds.name(subject)] = None
             bound = exp.Not(this=self._cell("filled", self.kinds.name(subject)))
         else:
             bound = exp.Is(this=self.bind(node.this), expression=exp.Null())

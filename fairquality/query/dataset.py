@@ -1,7 +1,8 @@
 """One table under one catalog: turns SQL over its columns into queries on the rows that count."""
 
+import copy
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sqlglot import exp
 
@@ -14,7 +15,11 @@ from fairquality.query.model import Engine, Query, Sum
 from fairquality.query.parsing import parse, quoted
 from fairquality.query.shapes import Kind
 from fairquality.query.view import View
+from fairquality.text import named_like
 from fairquality.validation import Location
+
+HARMS = "den(y|ied|ials?|ies)|reject.*|refus.*|declin.*|fraud.*|default.*|risk.*"
+BENEFITS = "approv.*|hired?|accept.*|admit.*|select.*|grant.*|offer.*|promot.*"
 
 
 class Definition(NamedTuple):
@@ -26,6 +31,8 @@ class Definition(NamedTuple):
     sql: str | None
     """True for positive, null for no outcome. None where there are classes."""
     mentions: Sequence[Mention] = ()
+    tests_null: bool = False
+    """Whether a missing cell gives an outcome, as in `hired_on IS NOT NULL`."""
 
 
 def both(*conditions: str | None) -> str | None:
@@ -43,8 +50,8 @@ class Dataset:
         self.engine = engine
         self.data = data
         self.view = View(engine, data, others)
-        self.failures: dict[str, str] = {}
-        """The condition for the rows that break each rule, by its name."""
+        self.failures: dict[str, dict[str, set[str]]] = {}
+        """For each rule: the conditions for the rows that break it, each with the strata in which it holds."""
         self.read_cells: dict[str, None] = {}
         """The cells that checks have asked for."""
         self._bound: dict[tuple[str, Kind | None, bool], str] = {}
@@ -88,11 +95,36 @@ class Dataset:
             column = self.view.column(tree.name)
         if column or tree is None:
             return Definition(given, column, [str(column)], f"TRUTH({quoted(str(column))})")
-        binder = Binder(self.view)
-        binder.bind(exp.Anonymous(this="OUTCOME", expressions=[tree.copy()]), "truth")
-        return Definition(
-            given, None, list(map(binder.kinds.name, tree.find_all(exp.Column))), f"OUTCOME({given}\n)", binder.mentions
-        )
+        binder = Binder(self.view, loose=True)
+        binder.bind(tree, "truth")
+        sql = f"OUTCOME({given}\n)"
+        return Definition(given, None, list(binder.reads | binder.tested), sql, binder.mentions, binder.tests_null)
+
+    @property
+    def suggests_harm(self) -> str | None:
+        """The outcome whose name suggests that positive is bad for the person, if nobody has said which is good."""
+        if "favourable" in self.data.model_fields_set:
+            return None
+        names = [self.outcomes[role].text for role in ("prediction", "label") if role in self.outcomes]
+        for name in names or filter(None, [self.roles.get("score")]):
+            if named_like(name, HARMS):
+                return name
+            if named_like(name, BENEFITS):
+                break
+        return None
+
+    @property
+    def used_columns(self) -> set[str]:
+        """Those in which a gap leaves a row out of the audit, or breaks a declaration."""
+        outcomes = (column for each in self.outcomes.values() if not each.tests_null for column in each.reads)
+        required = (column for column, declared in self.view.declarations.items() if declared.required)
+        return {*self.sensitive, *self.roles.values(), *outcomes, *required}
+
+    def with_undecided(self) -> Self:
+        """With the rows of which `where` is neither true nor false."""
+        wider = copy.copy(self)
+        wider.chosen, wider.failures = f"COALESCE({self.chosen}, TRUE)", {}
+        return wider
 
     def _not_empty(self) -> str | None:
         """The condition that leaves out wholly empty records. It reads every column, so it is avoided if it can be."""

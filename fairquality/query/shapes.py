@@ -39,7 +39,9 @@ class Shapes:
         """What most of the cells hold. Codes such as 01234 are text, and so is the F of a column of F and M."""
         if any(re.fullmatch("01+", shape) for shape in self.counts):
             return "text"
-        content = next((each for each, cells in self.contents.items() if 2 * cells > self.contents.total()), "text")
+        content: Content = next(
+            (each for each, cells in self.contents.items() if 2 * cells > self.contents.total()), "text"
+        )
         has_letters = any(len(shape) == 1 and shape.isalpha() for shape in self.counts)
         return "text" if content == "truth" and has_letters and WORDS in self.counts else content
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from fairquality.errors import InputError, Undefined
 from fairquality.needs.grouping import Grouping
 from fairquality.needs.table import Rule, Table
-from fairquality.needs.tally import Floats, Ints, distinct_rows, keys_of
+from fairquality.needs.tally import Floats, Ints, Mask, divide, keys_of
 from fairquality.register.entries import Measure
 from fairquality.results import Key, Rows
 
@@ -21,6 +21,11 @@ class Fraction:
 
     a: Floats
     b: Floats
+
+    @classmethod
+    def of(cls, p: Floats, n: Floats, people: Floats, hits: Floats | None = None) -> Self:
+        """Rates that are as precise as plain samples of n would be."""
+        return cls(np.array([p * people if hits is None else hits, p * n, p * n]), np.array([people, n, n]))
 
     @cached_property
     def p(self) -> Floats:
@@ -38,11 +43,6 @@ class Fraction:
         return np.asarray(np.fmin(divide(square, self.b[2]), linearised))
 
 
-def divide(a: Any, b: Any) -> Floats:
-    """NaN where there is nothing to divide by."""
-    return np.asarray(np.divide(a, b, out=np.full(np.broadcast(a, b).shape, np.nan), where=np.asarray(b) > 0))
-
-
 @dataclass(frozen=True)
 class Fractions:
     groupings: Sequence[Grouping]
@@ -57,6 +57,10 @@ class Fractions:
     @cached_property
     def keys(self) -> list[Key]:
         return keys_of(self.groupings, self.codes)
+
+    def reach(self, share: float) -> Mask:
+        """The groups that have this share of all rows, or more."""
+        return np.asarray(self.size >= share * (self.size.sum() + self.ungrouped) * (1 - 1e-12))
 
     @property
     def rows(self) -> Rows:
@@ -86,33 +90,3 @@ async def of_rule(table: Table, rule: Rule) -> Fractions:
     tally = await table.tally_bound(table.by, [], list(map(table.dataset.people, table.bound(rule))))
     a, b = (np.tile(tally.total(sums), (3, 1)) for sums in tally.sums)
     return Fractions(tally.groupings, tally.codes, tally.size, b[0], tally.ungrouped, {None: Fraction(a, b)})
-
-
-def standardised(fractions: Fractions, strata: int) -> Fractions:
-    """Rates as if every group had the pooled mix of strata. The first `strata` columns are the strata.
-
-    Only the strata in which every group has a rate are used.
-    """
-    _, stratum = distinct_rows(fractions.codes[:, :strata])
-    codes, group = distinct_rows(fractions.codes[:, strata:])
-
-    def by_group(values: Any) -> Floats:
-        return np.bincount(group, values, len(codes)).astype(np.float64)
-
-    parts, used = {}, np.ones(len(group), dtype=bool)
-    for name, fraction in fractions.parts.items():
-        weight = fraction.b[1]
-        shared = (np.bincount(stratum, weight > 0) == (by_group(weight) > 0).sum())[stratum]
-        pooled = np.bincount(stratum, weight * shared)[stratum]
-        if not pooled.any():
-            raise Undefined("There is no stratum in which every group has a rate.")
-        factor = np.nan_to_num(divide(pooled / (weight * shared).sum() * by_group(weight * shared)[group], weight))
-        scales = (shared, factor, factor**2)
-        a, b = (
-            np.array([by_group(layer * scale) for layer, scale in zip(side, scales, strict=True)])
-            for side in (fraction.a, fraction.b)
-        )
-        parts[name] = Fraction(a, b)
-        used &= shared
-    size, usable = by_group(fractions.size).astype(np.int64), by_group(fractions.usable * used)
-    return Fractions(fractions.groupings[strata:], codes, size, usable, fractions.ungrouped, parts)

@@ -45,6 +45,7 @@ class Metadata(Model):
     wording: Wording | None = None
     extremes_only: bool = Field(False, description="A synthesis that only the highest and lowest rates move.")
     bare_estimate: bool = Field(False, description="Chance moves it, and it has no interval.")
+    enforces: Texts = Field((), description="The keys of the declarations that it holds a table to.")
     standard: str | None = None
     source: Literal["table", "table and rules", "metadata", "declared"] | None = None
     basis: Literal["corroborated", "interpreted"] | None = Field(None, description="How sure our reading of it is.")

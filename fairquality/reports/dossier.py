@@ -49,7 +49,7 @@ class Dossier:
         if item.kind == "table":
             table = next(about for name, about in self.audit.tables.items() if name.lower() == item.name.lower())
             return f"{table.name}, {w.counted(table.rows, 'record')}."
-        results = sorted(self.results(requirement, item), key=lambda result: SEVERITY.index(result.verdict))
+        results = sorted(self.results(requirement, item), key=lambda result: SEVERITY.index(result.effect))
         limit = w.limit_of(results[0].limit)
         shown = [f"{w.value_of(r, 3)}{f' ({w.scope_of(r)})' * bool(w.scope_of(r))}" for r in results[:4]]
         more = f"; and {len(results) - 4:,} more" * (len(results) > 4)
@@ -77,7 +77,8 @@ class Dossier:
         title = f"{self.audit.measures[result.measure].title}, {w.scope_of(result)}."
         if all(group.size is not None for group in result.groups):
             known, used = (sum(getattr(g, size) or 0 for g in result.groups) for size in ("size", "n"))
-            title += f" People of unknown category: {result.rows.used + result.rows.left_out - known:,}."
+            undecided = 0 if result.is_stratum else self.audit.about(result).undecided_rows
+            title += f" People of unknown category: {result.rows.used + result.rows.left_out - undecided - known:,}."
             title += f" Of known category, but with no outcome: {known - used:,}." * (known > used)
         title += f" The first {_MOST_ROWS} groups." * (len(result.groups) > _MOST_ROWS)
         has_ratios = result.params.get("synthesis") == "ratio"

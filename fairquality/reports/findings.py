@@ -1,6 +1,7 @@
 """The few things that a reader should know, in words. One disparity is one finding, however many metrics show it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fairquality.register.entries import Metadata
@@ -8,6 +9,7 @@ from fairquality.reports import wording as w
 from fairquality.results import SEVERITY, Group, Record, Result, Verdict
 
 _KINDS = ("outcomes", "other", "records", "coverage")
+_PERFECT = "The true outcomes differ so much that even a perfect model would miss the limit on {}."
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,10 @@ def findings(record: Record) -> list[Finding]:
     """All of them, the weightiest first."""
     topics: dict[tuple[str, str, tuple[str, ...]], list[Result]] = defaultdict(list)
     for result in record.results:
-        if result.verdict != "not_assessed" and (result.verdict != "info" or _stands_out(result, record)):
+        if result.verdict != "not_assessed" and (result.effect != "info" or _stands_out(result, record)):
             topics[_topic(result, record.measures[result.measure])].append(result)
     for results in topics.values():
-        results.sort(key=lambda result: (_weight(result), result.value is None))
+        results.sort(key=lambda result: (_weight(result), not result.decides, result.value is None))
     # An intersection is no news when one of its columns already shows as much.
     for kind, name, by in [topic for topic in topics if len(topic[2]) > 1]:
         weight = _weight(topics[kind, name, by][0])
@@ -40,7 +42,8 @@ def findings(record: Record) -> list[Finding]:
 
 
 def _weight(result: Result) -> float:
-    return 1.5 if result.verdict == "info" else SEVERITY.index(result.verdict)
+    """What has no limit comes after what blocks a pass, and before good news."""
+    return SEVERITY.index("pass") - 0.5 if result.effect == "info" else SEVERITY.index(result.effect)
 
 
 def _stands_out(result: Result, record: Record) -> bool:
@@ -48,37 +51,39 @@ def _stands_out(result: Result, record: Record) -> bool:
     synthesis = record.syntheses.get(result.params.get("synthesis", ""))
     if result.headline or result.details.get("reversal"):
         return True
-    if not (synthesis and result.interval):
+    if not (synthesis and result.interval and result.decides):
         return False
     return result.interval[1] < 0.8 if synthesis.better == "higher" else result.interval[0] > 0.05
 
 
 def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
-    if result.verdict == "error":
+    if result.verdict == "error" or result.is_stand_in:
         return "other", result.id, ()
-    if result.headline or (meta.characteristic == "fairness" and "synthesis" not in result.params):
-        return "other", result.measure, ()
     if meta.needs == "Counts" and meta.characteristic in ("coverage", "balance"):
         return "coverage", "", result.by
+    if result.headline or (meta.characteristic == "fairness" and "synthesis" not in result.params):
+        return "other", result.measure, ()
     if meta.characteristic == "fairness" and result.by:
         return "outcomes", "", result.by
     return ("records", "", result.by) if "synthesis" in result.params else ("other", result.measure, ())
 
 
 def _finding(kind: str, results: list[Result], record: Record) -> Finding:
-    alike = [result for result in results if result.verdict == results[0].verdict]
+    alike = [result for result in results if result.effect == results[0].effect]
     # Lead with a result that can be put in plain words.
     same_by = [result for result in alike if result.by == alike[0].by]
     lead = min(
         same_by,
         key=lambda r: (
             not r.details.get("reversal"),
+            r.p_value is None,
+            not r.decides,
             r.table is not None,
             r.value is None,
             not record.measures[r.measure].wording,
         ),
     )
-    meta, verdict, by = record.measures[lead.measure], lead.verdict, w.joined(lead.by)
+    meta, verdict, by = record.measures[lead.measure], lead.effect, w.joined(lead.by)
     others = [result for result in alike if result is not lead]
     if kind == "other":
         headline, text = _other(lead, others, meta)
@@ -88,6 +93,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
         headline = {
             "pass": "Coverage by {} meets its limits",
             "fail": "Some groups by {} are thin or absent",
+            "info": "Caution: some groups by {} are far smaller than others",
         }.get(verdict, "Coverage by {} cannot be judged")
         sentences = [_sizes(lead), lead.summary, _against_limit(lead, meta.title)]
     else:
@@ -96,21 +102,29 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
             "pass": f"No gap in {what.lower()} by {{}} is over its limit",
             "inconclusive": f"The data cannot show whether {what.lower()} differ too much by {{}}",
         }.get(verdict, f"{what} differ{' in quality' * (kind == 'records')} by {{}}")
-        sentences = [
-            *_contrast(lead, meta, record),
-            lead.summary,
-            _against_limit(lead, _gap_name(lead, meta)),
-        ]
-    titles = dict.fromkeys(record.measures[r.measure].title.lower() for r in others if r.measure != lead.measure)
+        if lead.p_value is not None:
+            headline = f"{what} differ by {{}}, probably by too much"
+        figures = [*_contrast(lead, meta, record), _against_limit(lead, _gap_name(lead, meta)), w.real_gap(lead)]
+        # The figures of a result that a tiny group leaves undecided are that group's luck.
+        sentences = [*(figures if lead.decides or verdict == "info" else ()), lead.summary]
+        if not lead.perfect_misses and any(result.perfect_misses for result in results):
+            sentences.append(_PERFECT.format(w.joined(_titles((r for r in results if r.perfect_misses), record))))
+    titles = _titles((result for result in others if result.measure != lead.measure), record)
     crossed = dict.fromkeys(f"by {w.joined(r.by)} together" for r in others if r.by != lead.by)
     also = "; ".join(filter(None, [w.joined(titles, 3), *crossed]))
     text = " ".join(filter(None, [*sentences, lead.reason]))
     return Finding(verdict, headline.format(by), text, also, meta.advice if verdict in ("fail", "info") else None, lead)
 
 
+def _titles(results: Iterable[Result], record: Record) -> list[str]:
+    return list(dict.fromkeys(record.measures[result.measure].title.lower() for result in results))
+
+
 def _other(lead: Result, others: list[Result], meta: Metadata) -> tuple[str, str]:
     if lead.verdict == "error":
         return f"The check {lead.id} could not run", lead.reason or ""
+    if lead.is_stand_in:
+        return f"Not judged: {lead.id}", lead.reason or ""
     if lead.headline:
         news = dict.fromkeys(_share(result, meta) for result in [lead, *others] if result.headline)
         return lead.headline, " ".join(
@@ -167,7 +181,9 @@ def event_of(result: Result, meta: Metadata, record: Record) -> str:
     return w.event_of(meta, favourable(record), result.details.get("worst"))
 
 
-def favourable(record: Record) -> str:
+def favourable(record: Record) -> str | None:
+    if not record.data.knows_favourable:
+        return None
     return str(record.catalog.resolved.get("data", {}).get("favourable", "positive"))
 
 
@@ -175,19 +191,27 @@ def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
     groups = [g for g in result.groups if g.value is not None and g.interval and not g.details.get("excluded")]
     if len(groups) < 2 or "synthesis" not in result.params:
         return []
-    low, high = _pair(groups, by_evidence=result.verdict in ("fail", "info"))
+    is_sure = _excludes_parity(result, record)
+    low, high = _pair(groups, by_evidence=is_sure or result.verdict in ("fail", "info"))
     higher_is = meta.wording.higher_is if meta.wording and not result.details.get("worst") else None
+    if higher_is in ("positive", "negative") and not favourable(record):
+        higher_is = None
     higher_is_better = higher_is in ("better", favourable(record))
     first, second = (low, high) if higher_is_better or not higher_is else (high, low)
     strata = f" ({w.scope_of(result)})" if result.within or result.column or result.table else ""
     rates = f"{w.rate_of(result.by, first)}, against {w.rate_of(result.by, second)}"
     sentences = [f"The {event_of(result, meta, record)}{strata} is {rates}."]
-    clear = low.interval and high.interval and low.interval[1] < high.interval[0]
-    return (
-        [f"The group {w.named(result.by, first.key)} is worse off.", *sentences]
-        if higher_is and clear and result.verdict != "pass"
-        else sentences
-    )
+    if higher_is and is_sure and result.verdict != "pass":
+        return [f"The group {w.named(result.by, first.key)} is worse off.", *sentences]
+    return sentences
+
+
+def _excludes_parity(result: Result, record: Record) -> bool:
+    """The gap's interval allows for the number of groups, which the groups' own intervals do not."""
+    if not result.interval:
+        return False
+    is_ratio = record.syntheses[result.params["synthesis"]].better == "higher"
+    return result.interval[1] < 1 if is_ratio else result.interval[0] > 0
 
 
 def _pair(groups: list[Group], by_evidence: bool) -> tuple[Group, Group]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from fairquality.errors import listed
 from fairquality.figures import Listing, Row
 from fairquality.register.entries import Metadata
+from fairquality.reports import scope
 from fairquality.reports import wording as w
 from fairquality.reports.dossier import Dossier
 from fairquality.reports.findings import Finding, favourable, findings
@@ -56,6 +57,13 @@ class Report:
         return {verdict: counts[verdict] for verdict in SEVERITY if counts[verdict]}
 
     @cached_property
+    def tally(self) -> str:
+        """Such as "3 pass, 1 undecided but not blocking, 20 no limit"."""
+        results = sorted(self.audit.results, key=lambda result: (SEVERITY.index(result.verdict), not result.decides))
+        counts = Counter(w.VERDICTS[r.verdict].lower() if r.decides else "undecided but not blocking" for r in results)
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+    @cached_property
     def all_findings(self) -> list[Finding]:
         return findings(self.audit)
 
@@ -67,8 +75,8 @@ class Report:
 
     @cached_property
     def conclusion(self) -> str:
-        counts, verdict = self.verdicts, self.audit.verdict
-        judged = sum(counts.get(v, 0) for v in ("fail", "inconclusive", "pass"))
+        counts, verdict = Counter(r.effect for r in self.audit.results if not r.is_stand_in), self.audit.verdict
+        judged = counts["fail"] + counts["inconclusive"] + counts["pass"]
         of_all = f"of {w.counted(judged, 'result')} with a limit"
         stems: dict[str, dict[str, None]] = defaultdict(dict)  # "Decisions differ by sex and by race" is one cause
         for headline in (finding.headline for finding in self.all_findings if finding.verdict == verdict):
@@ -80,14 +88,21 @@ class Report:
         lacking = f"evidence is missing for {len(self.dossier.open)} of {required}"
         also = f"; and {lacking}" * bool(self.dossier.open)
         match verdict:
-            case "inconclusive" if "inconclusive" not in counts:
-                return f"Nothing fails, but {lacking}."
             case "error":
                 return f"The audit is incomplete, so do not rely on it: {because}."
             case "fail":
                 return f"The data fails on {counts['fail']:,} {of_all}: {because}{also}."
             case "inconclusive":
-                return f"Nothing fails, but {counts['inconclusive']:,} {of_all} cannot be decided on this data{also}."
+                doubts = (
+                    [f"{counts['inconclusive']:,} {of_all} cannot be decided on this data"]
+                    if "inconclusive" in counts
+                    else []
+                )
+                return self._open([*doubts, *([lacking] if self.dossier.open else [])])
+            case "pass" if self.not_covered:
+                return (
+                    f"The limits are met, but this pass does not cover {w.joined(self.not_covered, 6)}: too few rows."
+                )
             case "pass":
                 return f"Every result with a limit ({judged:,}) meets it{skipped}."
         if published := self.dossier.published:
@@ -95,17 +110,39 @@ class Report:
             return f"The lowest rate of any group over the highest is {values}. Nothing passes or fails."
         return f"No result was judged against a limit, so this audit neither passes nor fails{skipped}."
 
+    def _open(self, doubts: list[str]) -> str:
+        """The conclusion of an inconclusive audit, which must not read as good news."""
+        results = self.audit.results
+        if unjudged := [result.id for result in results if result.is_stand_in]:
+            doubts = [f"nothing judged what was given as {w.joined(unjudged)}", *doubts]
+        if real := dict.fromkeys(f"by {w.joined(result.by)}" for result in results if result.p_value is not None):
+            return (
+                f"The gap {w.joined(real, 3)} is real and its best estimate misses the limit, "
+                f"but there are too few rows to be sure of that. In all, {'; and '.join(doubts)}."
+            )
+        return f"This is not a pass: {'; and '.join(doubts)}."
+
+    @cached_property
+    def not_covered(self) -> list[str]:
+        return scope.not_covered(self.audit)
+
     @cached_property
     def subject(self) -> dict[str, str]:
         """What data, which decision, and which outcome is favourable."""
         data, declared = self.audit.data, self.audit.catalog.resolved.get("data", {})
         size = w.counted(data.rows, "record") + (f" for {data.people:,} people" if data.people != data.rows else "")
         facts = {"Data": f"{data.name}, {size}" + (f" where {declared['where']}" if declared.get("where") else "")}
+        if declared.get("as_of"):
+            facts["Data"] += f", as of {declared['as_of']}"
+        if undecided := scope.undecided(self.audit):
+            facts["Left out"] = undecided
         if splits := dict.fromkeys(result.table for result in self.audit.results if result.table):
             tables = self.audit.tables
             facts["Splits"] = "; ".join(
                 f"{name}: {tables[name].name}, {w.counted(tables[name].rows, 'record')}" for name in splits
             )
+        if held := dict.fromkeys(self.audit.measures[result.measure].title.lower() for result in self.audit.held):
+            facts["Declarations"] = f"{w.counted(len(self.audit.held), 'check holds', 'checks hold')}: {w.joined(held)}"
         if self.audit.requirements:
             facts["Requirements"] = self.dossier.standing
         if declared.get("sensitive"):
@@ -118,7 +155,7 @@ class Report:
                 f"These decisions are not real. They come from {data.baseline.model} on {data.baseline.rows:,} "
                 f"records, from {w.joined(data.baseline.columns, 40)}."
             )
-        if (main := data.prediction or data.label) and not main.classes:
+        if (main := data.prediction or data.label) and not main.classes and data.knows_favourable:
             answer = "true" if favourable(self.audit) == "positive" else "false"
             facts["Favourable"] = (
                 f"{favourable(self.audit)}: it is good for the person when {main.definition} is {answer}"
@@ -145,7 +182,7 @@ class Report:
     def _without_value(self, *verdicts: Verdict) -> list[str]:
         why: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
         for result, shown in zip(self.exact.results, self.audit.results, strict=False):  # requirements come last
-            if result.value is None and result.verdict in verdicts:
+            if result.value is None and result.verdict in verdicts and result.decides and not result.is_stand_in:
                 title = self.audit.measures[result.measure].title.lower()
                 why[shown.reason or ""][title] |= dict.fromkeys(filter(None, [result.column]))
         return [
@@ -156,10 +193,12 @@ class Report:
     @property
     def _undecided(self) -> list[str]:
         lines = []
-        if undecided := [r for r in self.exact.results if r.verdict == "inconclusive" and r.value is not None]:
+        if undecided := [r for r in self.exact.results if r.effect == "inconclusive" and r.value is not None]:
             titles = dict.fromkeys(self.audit.measures[result.measure].title.lower() for result in undecided)
             count = w.counted(len(undecided), "result is", "results are")
             lines.append(f"{count} too uncertain to pass or fail, for {w.joined(titles, 3)}.")
+        if self.not_covered:
+            lines.append(f"Too few rows to show that the limits hold for {w.joined(self.not_covered, 20)}.")
         return lines
 
     @cached_property
@@ -191,6 +230,8 @@ class Report:
         steps = ["Mend the checks that could not run, and audit again."] * ("error" in self.verdicts)
         if lacking := [requirement.clause or requirement.id for requirement in self.dossier.open]:
             steps.append(f"Supply the missing evidence for {w.joined(lacking, 4)}.")
+        if any(result.is_stand_in for result in self.audit.results):
+            steps.append("Have what was given judged, or leave it out.")
         steps += dict.fromkeys(finding.advice for finding in self.findings if finding.advice)
         if self.plan:
             groups = (f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan[:3])
@@ -215,13 +256,17 @@ class Report:
                 for r in c.results
                 if r.rating and r.value is not None
             ]
-            found[name] = worst(counts), text, min(rated)[1] if rated else None
+            found[name] = worst(result.effect for result in results), text, min(rated)[1] if rated else None
         return found
 
     @cached_property
     def departures(self) -> tuple[list[Metadata], list[tuple[str, str]]]:
         """The measures that were added to a standard's, and the rationale of each change to one of its own."""
-        used = {r.measure: self.audit.measures[r.measure] for r in self.audit.results if r.verdict != "not_assessed"}
+        used = {
+            r.measure: self.audit.measures[r.measure]
+            for r in self.audit.results
+            if r.verdict != "not_assessed" and not r.is_stand_in
+        }
         changed = [(f"{meta.id} {meta.title}", meta.change) for meta in used.values() if meta.change]
         changed += [(f"Check {name}", why) for name, why in self.audit.catalog.resolved.get("changes", {}).items()]
         has_standard = any(meta.standard for meta in used.values())

@@ -53,5 +53,4 @@ def summary(report: Report) -> str:
         shown = list(items[: 20 if items is unjudged else 5])
         shown += [f"and {len(items) - len(shown):,} more in the report"] * (len(items) > len(shown))
         lines += ["", typer.style(title, bold=True), *(wrapped(item, "  - ") for item in shown)] if items else []
-    counts = (f"{count:,} {w.VERDICTS[verdict].lower()}" for verdict, count in report.verdicts.items())
-    return "\n".join([*lines, "", f"Results: {', '.join(counts)}"])
+    return "\n".join([*lines, "", f"Results: {report.tally}"])

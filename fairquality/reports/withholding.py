@@ -7,7 +7,8 @@ from fairquality.results import Group, Key, Record, Result, Rows, name_of
 
 
 def withheld(record: Record) -> Record:
-    return record.model_copy(update={"results": tuple(_result(result, record) for result in record.results)})
+    results, held = (tuple(_result(result, record) for result in each) for each in (record.results, record.held))
+    return record.model_copy(update={"results": results, "held": held})
 
 
 def _result(result: Result, record: Record) -> Result:
@@ -58,7 +59,7 @@ def _gives_away(result: Result, small: set[Key], record: Record) -> bool:
 
 def _hidden(result: Result, groups: list[Group], details: dict[str, Any]) -> Result:
     kept = {key: item for key, item in details.items() if not isinstance(item, int | float)}
-    blank = dict.fromkeys(["value", "interval", "by_chance", "summary", "rating"])
+    blank = dict.fromkeys(["value", "interval", "by_chance", "summary", "rating", "p_value"])
     return result.model_copy(update={**blank, "groups": tuple(groups), "details": {**kept, "withheld": True}})
 
 

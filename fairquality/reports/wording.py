@@ -23,6 +23,11 @@ MARKS: dict[Verdict, str] = {
     "info": "·",
     "not_assessed": "–",
 }
+_SIDES = {
+    "positive": ("favourable", "unfavourable"),
+    "negative": ("unfavourable", "favourable"),
+    None: ("positive", "negative"),
+}
 
 
 def number(value: float | None, unlike: Iterable[float | None] = (), digits: int = 4) -> str:
@@ -82,11 +87,11 @@ def who(by: Sequence[str], key: Key) -> str:
     )
 
 
-def event_of(meta: Metadata, favourable: str, part: str | None = None) -> str:
+def event_of(meta: Metadata, favourable: str | None, part: str | None = None) -> str:
     """What a rate is the share of."""
     if not meta.wording or part:
         return f"rate ({meta.title.lower()}{f': {part}' if part else ''})"
-    names = ("favourable", "unfavourable")[:: 1 if favourable == "positive" else -1]
+    names = _SIDES[favourable]
     among, event = (
         text.replace("{positive}", names[0]).replace("{negative}", names[1])
         for text in (meta.wording.among, meta.wording.event)
@@ -135,7 +140,8 @@ def figures_of(group: Group, show: Any) -> str:
         for name, item in more.items()
     )
     excluded = "not compared" * ("excluded" in group.details)
-    return " · ".join(filter(None, [_size_of(group), span(group.interval, show), *extras, excluded]))
+    left_out = f"{group.left_out:,} left out" if group.left_out else None
+    return " · ".join(filter(None, [_size_of(group), span(group.interval, show), *extras, left_out, excluded]))
 
 
 def columns_of(results: list[Result]) -> dict[str, list[str]]:
@@ -157,11 +163,19 @@ def columns_of(results: list[Result]) -> dict[str, list[str]]:
     return {name: [row[name] for row in rows] for name in rows[0] if any(row[name] for row in rows)}
 
 
+def real_gap(result: Result) -> str | None:
+    if result.p_value is None:
+        return None
+    size = "< 0.001" if result.p_value < 0.001 else f"= {result.p_value:.3f}"
+    return f"The gap is real (p {size}), and its best estimate misses the limit."
+
+
 def remarks_of(result: Result) -> str:
     """The reason, the measure's own sentence, and the details that no chart or column shows."""
     shown = ("a", "b", "withheld", "rows_needed", "reversal", "rates_by_part", "rate", "each", "columns")
     details = detail({name: item for name, item in result.details.items() if name not in shown and item != []})
-    return " ".join(filter(None, [result.reason, result.summary, details and f"{details[0].upper()}{details[1:]}."]))
+    sentences = [real_gap(result), result.reason, result.summary]
+    return " ".join(filter(None, [*sentences, details and f"{details[0].upper()}{details[1:]}."]))
 
 
 def merged(groups: dict[str, tuple[str, ...]]) -> str:

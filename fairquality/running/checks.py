@@ -1,7 +1,7 @@
 """A catalog's check, joined with its measure and validated before any row is counted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fairquality.catalog.model import Check
@@ -18,18 +18,21 @@ class _Grouped(Model):
     keep_missing: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Prepared:
     id: str
     check: Check
     place: Callable[..., str | None]
     optional: bool
+    """Whether it comes from a built-in catalog, and so is no error if it lacks something."""
+    is_users: bool
+    """Whether the user wrote or changed it."""
     measure: Measure
-    params: dict[str, Any]
-    gap: Gap | None
-    limit: Limit | None
-    keep_missing: bool
-    shown: dict[str, Any]
+    params: dict[str, Any] = field(default_factory=dict)
+    gap: Gap | None = None
+    limit: Limit | None = None
+    keep_missing: bool = False
+    shown: dict[str, Any] = field(default_factory=dict)
     """The parameters, for the audit file."""
     lacks: str | None = None
 
@@ -53,14 +56,21 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
         with located(place(key)):
             if key not in known:
                 raise unknown(f"key or parameter of {measure.name}", key, [*Check.model_fields, *known])
-    required = [
-        f"`{k}`" for k, field in measure.parameters.model_fields.items() if field.is_required() and k not in given
-    ]
-    required += ["`by`"] * (check.by == () and measure.need.grouped)
-    if required and name in resolved.optional:
-        return Prepared(
-            name, check, place, True, measure, {}, None, None, False, {}, " and ".join(required) + " on this check"
-        )
+    optional = name in resolved.optional
+    prepared = Prepared(
+        id=name,
+        check=check,
+        place=place,
+        optional=optional,
+        is_users=not optional or name in resolved.amended,
+        measure=measure,
+    )
+    fields = measure.parameters.model_fields
+    required = [f"`{key}`" for key, about in fields.items() if about.is_required() and key not in given]
+    if check.by == () and measure.need.grouped:
+        required.append("`by`")
+    if required and optional:
+        return replace(prepared, lacks=" and ".join(required) + " on this check")
     values = [
         validate(model, {k: v for k, v in given.items() if k in model.model_fields}, lambda path: place(*path))
         for model in models
@@ -84,18 +94,7 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> Prepared:
     options = values[-1]
     gap = Gap(synthesis, dict(values[-2]), options, limit) if synthesis and isinstance(options, Options) else None
     keep_missing = bool(shown.get("keep_missing"))
-    return Prepared(
-        name,
-        check,
-        place,
-        name in resolved.optional,
-        measure,
-        dict(values[0]),
-        gap,
-        limit,
-        keep_missing,
-        shown,
-    )
+    return replace(prepared, params=dict(values[0]), gap=gap, limit=limit, keep_missing=keep_missing, shown=shown)
 
 
 def _check_shape(check: Check, measure: Measure) -> None:
@@ -108,7 +107,7 @@ def _check_shape(check: Check, measure: Measure) -> None:
 
 
 def _limit(check: Check, judged: Described, source: str | None) -> Limit | None:
-    if check.min is None and check.max is None:
+    if not check.has_limit:
         return None
     low, high = judged.meta.range
     for bound in (check.min, check.max):

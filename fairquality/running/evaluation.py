@@ -1,11 +1,11 @@
 """Fans a check out over columns, groups and strata, and turns each outcome, good or bad, into a result."""
 
-import inspect
 import json
 import math
 import traceback
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -14,63 +14,106 @@ import pydantic_core
 from fairquality import limits
 from fairquality.errors import InputError, Lacks, Undefined, located
 from fairquality.judging import Value, judge, judge_span
-from fairquality.needs.table import AsksForModel, Rule, Table
-from fairquality.query.dataset import both
+from fairquality.needs.table import AsksForModel, Table
 from fairquality.query.plan import together
-from fairquality.rates import fractions
-from fairquality.results import Limit, Result, Rows, Verdict, name_of
+from fairquality.results import Limit, Result, Rows, Verdict
 from fairquality.running.checks import Prepared
+from fairquality.running.computing import compute
 
 
 async def evaluate(prepared: Prepared, table: Table) -> list[Result]:
     check, need, view = prepared.check, prepared.measure.need, table.dataset.view
-    table = replace(table, keep_missing=prepared.keep_missing, named=bool(check.column))
+    table = replace(table, keep_missing=prepared.keep_missing, named=bool(check.column), used=set())
     if prepared.lacks:
         return [_lacking(prepared, table, Lacks(prepared.lacks))]
-    each_sensitive = check.by == ("*",) and not view.find("*")
     with located(prepared.place("by")):
-        bys = [tuple(dict.fromkeys(map(view.column, () if each_sensitive else check.by or ())))]
-    if each_sensitive or (need.grouped and not check.by):
-        sensitive = table.dataset.sensitive
-        bys = [(column,) for column in sensitive] + [sensitive] * (len(sensitive) > 1)
-        bys = bys[-1:] if need.at_once else bys
+        bys = _groupings(prepared, table)
     with located(prepared.place("column")):
         columns = list(map(view.column, check.column or ())) or list(view.columns if need.per_column else [""])
     with located(prepared.place("within")):
         within = tuple(dict.fromkeys(map(view.column, check.within or ())))
-        if check.by and not each_sensitive and set(within) & set(bys[0]):
+        if check.by and check.by != ("*",) and set(within) & set(bys[0]):
             raise InputError("A column cannot be in both `by` and `within`.")
-    scopes = [replace(table, by=by, name=column) for column in columns for by in bys if not set(by) & set(within)]
+    intersections = sum(len(by) > 1 for by in bys) if prepared.gap and prepared.gap.options.cover else 1
+    scopes = [
+        replace(table, by=by, name=column, siblings=intersections if len(by) > 1 else 1)
+        for column in columns
+        for by in bys
+        if not set(by) & set(within)
+    ]
     with located(prepared.place()):
-        outcomes = await together(_stratified(prepared, scope, within) for scope in scopes)
+        outcomes = await together(_stratified(_on(prepared, scope), scope, within) for scope in scopes)
     results = [result for outcome in outcomes if not isinstance(outcome, Lacks) for result in outcome]
     lacking = [(scope, outcome) for scope, outcome in zip(scopes, outcomes, strict=True) if isinstance(outcome, Lacks)]
-    if check.column:  # these were asked for by name, so none is passed over
-        return results + [_lacking(prepared, scope, lack) for scope, lack in lacking]
+    # What was asked for by name, or declared, is never passed over.
+    results += [
+        _lacking(prepared, scope, lack) for scope, lack in lacking if check.column or _is_declared(prepared, scope)
+    ]
     scope, lack = lacking[0] if lacking else (table, Lacks("a sensitive column"))
     return results or [_lacking(prepared, scope if len(lacking) == 1 else table, lack)]
 
 
+def _groupings(prepared: Prepared, table: Table) -> list[tuple[str, ...]]:
+    """Without `by`: each sensitive column, each pair, and three together. More would leave nearly every cell empty."""
+    by, view, sensitive = prepared.check.by, table.dataset.view, table.dataset.sensitive
+    if not ((by == ("*",) and not view.find("*")) or (prepared.measure.need.grouped and not by)):
+        return [tuple(dict.fromkeys(map(view.column, by or ())))]
+    if prepared.measure.need.at_once:
+        return [sensitive] if sensitive else []
+    sizes = (1, 2, 3) if len(sensitive) == 3 else (1, 2)
+    return [columns for size in sizes for columns in combinations(sensitive, size)]
+
+
+def _on(prepared: Prepared, scope: Table) -> Prepared:
+    """The check, without its limit where `limit_only_for` does not reach."""
+    match prepared.check.limit_only_for:
+        case "single_columns":
+            has_limit = len(scope.by) < 2
+        case "used_columns":
+            has_limit = scope.name in scope.dataset.used_columns
+        case "score_alone":
+            has_limit = "prediction" not in scope.dataset.outcomes
+        case None:
+            has_limit = True
+    return (
+        prepared if has_limit else replace(prepared, limit=None, gap=prepared.gap and replace(prepared.gap, limit=None))
+    )
+
+
+def _is_declared(prepared: Prepared, scope: Table) -> bool:
+    """Whether the check is there to hold this scope to a declaration."""
+    declaring = scope.declaring(prepared.measure.meta.enforces) if prepared.limit and not prepared.gap else []
+    if prepared.measure.need.grouped:
+        return len(scope.by) == 1 and scope.by[0] in declaring
+    return scope.name in declaring if prepared.measure.need.per_column else bool(declaring)
+
+
 def _lacking(prepared: Prepared, table: Table, lack: Lacks) -> Result:
-    awaits_evidence = prepared.measure.meta.source == "declared" and not prepared.limit
-    verdict: Verdict = "not_assessed" if prepared.optional or awaits_evidence else "error"
-    return _result(prepared, table, None, Value(None, reason=f"Needs {lack}."), verdict)
+    verdict: Verdict = "not_assessed"
+    has_limit = prepared.check.has_limit
+    if not prepared.optional and (has_limit or prepared.measure.meta.source != "declared"):
+        verdict = "error"
+    elif (prepared.is_users and has_limit) or _is_declared(prepared, table):
+        verdict = "inconclusive"
+    return _result(prepared, replace(table, used=set()), None, Value(None, reason=f"Needs {lack}."), verdict)
 
 
 async def _stratified(prepared: Prepared, table: Table, within: tuple[str, ...]) -> list[Result] | Lacks:
     if not within:
         result = await _attempt(prepared, table)
         return result if isinstance(result, Lacks) else [result]
-    strata = await table.tally(by=within)
-    if len(strata.codes) > limits.STRATA:
+    strata = await replace(table, keep_missing=True).tally(by=within)
+    if len(strata.codes) > limits.STRATA + 1:
         raise InputError(f"`within` gives {len(strata.codes):,} strata, over the limit of {limits.STRATA:,}.")
-    scopes = [replace(table, stratum=tuple(zip(strata.groupings, row, strict=True))) for row in strata.codes.tolist()]
+    siblings = table.siblings * len(strata.codes)
+    scopes = [
+        replace(table, stratum=tuple(zip(strata.groupings, row, strict=True)), siblings=siblings)
+        for row in strata.codes.tolist()
+    ]
     tasks = [_attempt(prepared, scope) for scope in scopes]
     outcomes = await together(tasks + ([_attempt(prepared, table, within)] if prepared.gap else []))
-    if not outcomes:
-        return [_result(prepared, table, None, Value(None, reason="No row has a stratum."))]
     if all(isinstance(outcome, Lacks) for outcome in outcomes):
-        return next(outcome for outcome in outcomes if isinstance(outcome, Lacks))
+        return next((outcome for outcome in outcomes if isinstance(outcome, Lacks)), Lacks("rows"))
     return [
         _result(prepared, scope, None, Value(None, reason=f"Needs {outcome}."))
         if isinstance(outcome, Lacks)
@@ -82,7 +125,7 @@ async def _stratified(prepared: Prepared, table: Table, within: tuple[str, ...])
 async def _attempt(prepared: Prepared, table: Table, adjust_for: tuple[str, ...] = ()) -> Result | Lacks:
     result = partial(_result, prepared, table, dict.fromkeys(adjust_for, "*"))
     try:
-        return result(await _compute(prepared, table, adjust_for))
+        return result(await compute(prepared, table, adjust_for))
     except Lacks as lack:
         return lack
     except Undefined as why:
@@ -97,70 +140,6 @@ async def _attempt(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]
         frame = next((frame for frame in reversed(frames) if frame.filename == own), frames[-1])
         reason = f"The measure raised {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}."
         return result(Value(None, reason=reason), "error")
-
-
-async def _compute(prepared: Prepared, table: Table, adjust_for: tuple[str, ...]) -> Value:
-    gap = prepared.gap
-    if gap is None:
-        is_rule = prepared.measure.meta.kind == "rule"
-        return await table.share(await _rule(prepared, table)) if is_rule else await _measured(prepared, table)
-    if not adjust_for:
-        return gap.of(await _fractions(prepared, table))
-    finer = replace(table, by=adjust_for + table.by)
-    by_stratum, pooled = await together([_fractions(prepared, finer), _fractions(prepared, table)])
-    adjusted = gap.of(fractions.standardised(by_stratum, len(adjust_for)))
-    return _with_reversal(adjusted, pooled, adjust_for)
-
-
-async def _measured(prepared: Prepared, table: Table) -> Value:
-    need = await prepared.measure.need.gather(table)
-    try:
-        returned = await _awaited(prepared.measure(need, **prepared.params))
-    except Undefined as why:
-        returned = Value(None, reason=str(why))
-    found: Value = need.describe(Value.of(returned))
-    if found.rows is None:
-        [everyone] = await table.count("TRUE")
-        found = replace(found, rows=Rows(used=everyone, left_out=0))
-    return found
-
-
-async def _rule(prepared: Prepared, table: Table) -> Rule:
-    measure = prepared.measure
-    rule: Rule = await _awaited(measure(await measure.need.gather(table), **prepared.params))
-    met, assessed = table.bound(rule)
-    if not table.stratum:
-        broken = met if measure.meta.better == "lower" else both(assessed, f"NOT COALESCE({met}, FALSE)")
-        table.dataset.failures[prepared.id + (f" ({table.name})" if table.name else "")] = str(broken)
-    return rule
-
-
-async def _fractions(prepared: Prepared, table: Table) -> fractions.Fractions:
-    measure = prepared.measure
-    if measure.meta.kind == "rate":
-        return await fractions.fractions_of(table, measure, **prepared.params)
-    return await fractions.of_rule(table, await _rule(prepared, table))
-
-
-async def _awaited(returned: Any) -> Any:
-    return await returned if inspect.isawaitable(returned) else returned
-
-
-def _with_reversal(adjusted: Value, pooled: fractions.Fractions, strata: tuple[str, ...]) -> Value:
-    """Say so if the order of the two groups that are furthest apart, pooled or adjusted, turns round."""
-    before = dict(zip(pooled.keys, pooled.parts[adjusted.details.get("worst")].p.tolist(), strict=True))
-    after = {g.key: g.value for g in adjusted.groups if g.value is not None and not g.details.get("excluded")}
-    for rates in (before, after) if adjusted.value is not None else ():
-        low, high = sorted(
-            (min(after, key=rates.__getitem__), max(after, key=rates.__getitem__)), key=before.__getitem__
-        )
-        if before[high] - before[low] > 1e-9 and after[low] - after[high] > 1e-9:
-            summary = (
-                f"Adjusting for {' and '.join(strata)} reverses who is ahead: {name_of(low)} has a lower rate than "
-                f"{name_of(high)} when all rows are pooled, and a higher one once adjusted."
-            )
-            return replace(adjusted, summary=summary, details={**adjusted.details, "reversal": True})
-    return adjusted
 
 
 def _result(
@@ -180,6 +159,10 @@ def _result(
             raise InputError(f"{prepared.measure.name} has no interval, so it cannot have `judge: interval`.")
         limit = limit.model_copy(update={"judge": "value"})
     verdict = verdict or judge(limit, found)
+    reason = found.reason or ("The interval spans the limit." if verdict == "inconclusive" else None)
+    is_undecided_stratum = verdict == "inconclusive" and bool(table.stratum and prepared.gap)
+    if is_undecided_stratum:
+        reason = f"{reason} A stratum can only fail: the adjusted result decides."
     return Result(
         id=prepared.id,
         measure=prepared.measure.name,
@@ -191,7 +174,12 @@ def _result(
         interval=found.interval,
         by_chance=found.by_chance,
         verdict=verdict,
-        reason=found.reason or ("The interval spans the limit." if verdict == "inconclusive" else None),
+        decides=found.decides and not is_undecided_stratum,
+        not_covered=tuple(found.not_covered),
+        p_value=found.p_value,
+        perfect_misses=found.perfect_misses,
+        uses=tuple(sorted(table.used)),
+        reason=reason,
         summary=found.summary,
         headline=found.headline,
         figures=tuple(found.figures),

@@ -19,7 +19,11 @@ def check_ending(path: Path) -> None:
 def write_failures(dataset: Dataset, path: Path) -> None:
     if not isinstance(dataset.engine, PolarsEngine):
         raise InputError("Failing rows can be written only from a file or a local frame.")
-    rows = dataset.engine.failing(dataset.failures, both(dataset.not_empty, dataset.chosen))
+    rules = {
+        name: _any([f"({broken}) AND {_any(sorted(strata))}" for broken, strata in conditions.items()])
+        for name, conditions in dataset.failures.items()
+    }
+    rows = dataset.engine.failing(rules, both(dataset.not_empty, dataset.chosen))
     with replacing(path, private=True) as draft:
         if path.suffix.lower() == ".parquet":
             rows.sink_parquet(draft)
@@ -27,3 +31,8 @@ def write_failures(dataset: Dataset, path: Path) -> None:
         names = pl.Series(rows.collect_schema().names()).str.replace(FORMULA, "'${0}")
         inert = rows.with_columns(pl.col(pl.String).str.replace(FORMULA, "'${0}"))
         inert.select(pl.nth(index).alias(name) for index, name in enumerate(names)).sink_csv(draft)
+
+
+def _any(conditions: list[str]) -> str:
+    half = len(conditions) // 2
+    return f"({_any(conditions[:half])} OR {_any(conditions[half:])})" if half else f"({conditions[0]})"

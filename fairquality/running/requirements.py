@@ -22,18 +22,18 @@ META = Metadata(
 
 
 def assess(
-    catalog: Catalog, results: Sequence[Result], measures: Mapping[str, Metadata], tables: Sequence[str]
+    catalog: Catalog, results: Sequence[Result], measures: Mapping[str, Metadata], tables: Sequence[str], undecided: int
 ) -> tuple[list[Assessment], list[Result]]:
     """Each requirement's standing, and an inconclusive result for each that lacks evidence."""
     of_check: dict[str, list[Result]] = defaultdict(list)
     for result in results:
         of_check[result.id].append(result)
-    evidence, found, gaps = _Evidence(catalog, of_check, measures, tables), [], []
+    evidence, found, gaps = _Evidence(catalog, of_check, measures, tables, undecided), [], []
     for requirement in catalog.requirements:
         items = tuple(evidence.items(requirement))
         statuses = {item.status for item in items}
         status: Status = next((s for s in ("missing", "measured", "declared") if s in statuses), "missing")
-        own = [r.verdict for name in requirement.all_checks for r in evidence.results(requirement, name)]
+        own = [r.effect for name in requirement.all_checks for r in evidence.results(requirement, name)]
         if "missing" in statuses:
             reason = f"Evidence is missing: {listed(item.name for item in items if item.status == 'missing')}."
             rows = Rows(used=0, left_out=0)
@@ -52,6 +52,8 @@ class _Evidence:
     of_check: Mapping[str, list[Result]]
     measures: Mapping[str, Metadata]
     tables: Sequence[str]
+    undecided: int
+    """The people whom `where` cannot decide, and who are in no group's share."""
 
     def results(self, requirement: Requirement, check: str) -> list[Result]:
         return [result for result in self.of_check[check] if requirement.splits or not result.table]
@@ -102,7 +104,7 @@ class _Evidence:
 
     def _exclusions(self, requirement: Requirement, most: float) -> Iterator[Item]:
         shares = {
-            name_of(group.key): (group.size or 0) / (result.rows.used + result.rows.left_out)
+            name_of(group.key): (group.size or 0) / (result.rows.used + result.rows.left_out - self.undecided)
             for name in requirement.all_checks
             for result in self.results(requirement, name)
             for group in result.groups

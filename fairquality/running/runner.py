@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import import_module
@@ -13,22 +13,16 @@ from typing import Any
 
 from fairquality.catalog.resolve import Resolved
 from fairquality.errors import InputError, located
-from fairquality.needs.table import AsksForModel, Table
+from fairquality.needs.table import Table
 from fairquality.query import plan
 from fairquality.register.register import Register, failure_notes
-from fairquality.results import About, CatalogRecord, Record, Result, worst
-from fairquality.running import requirements, survey
-from fairquality.running.baseline import predicted
+from fairquality.results import CatalogRecord, Record, worst
+from fairquality.running import requirements, unjudged
 from fairquality.running.checks import Prepared, prepare
-from fairquality.running.evaluation import evaluate
 from fairquality.running.failures import write_failures
-from fairquality.running.notes import Notes
-from fairquality.running.outcomes import outcome
+from fairquality.running.measuring import Measured, Progress, measure
 from fairquality.running.tables import is_split, open_tables
-from fairquality.validation import Location
-
-Progress = Callable[[int, int], None]
-"""Is told the checks done, and the checks in all."""
+from fairquality.running.unjudged import Given
 
 
 @dataclass(frozen=True)
@@ -52,27 +46,26 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
         Thread(target=import_module, args=["scipy.special"]).start()
     with open_tables(job.table, job.second, resolved, register) as table:
         table.dataset.engine.name = job.name or table.dataset.engine.name
-        on_splits = {
-            name for requirement in catalog.requirements if requirement.splits for name in requirement.all_checks
-        }
-        repeated = [check for check in checks if check.id in on_splits]
-        tasks = [
-            _measure(other, repeated if is_split(name, catalog.data) else [], {}, lambda *_: None)
-            for name, other in table.others.items()
-        ]
-        (about, results), *second = plan.run(
-            plan.together([_measure(table, checks, resolved.places, job.progress), *tasks])
+        second = (_on_second(name, other, checks) for name, other in table.others.items())
+        main, *others = plan.run(
+            plan.together([measure(table, checks, checks, resolved.places, job.progress), *second])
         )
         if job.failures:
             write_failures(table.dataset, job.failures)
-    content = catalog.model_dump(mode="json", exclude_unset=True) | {"bands": catalog.bands}
-    results += [
-        r.model_copy(update={"table": name}) for name, (_, own) in zip(job.second, second, strict=True) for r in own
-    ]
-    measures = {check.measure.name: check.measure.meta for check in checks}
-    assessments, gaps = requirements.assess(catalog, results, measures, list(job.second))
+    about, results = main.about, [result for each in (main, *others) for result in each.results]
+    held = [result for each in (main, *others) for result in each.held]
+    measures = {result.measure: register.measures[result.measure].meta for result in (*results, *held)}
+    given = Given(table, [*results, *held], measures)
+    notes = [*given.notes(), *failure_notes(register.failures)]
+    assessments, gaps = requirements.assess(catalog, results, measures, list(job.second), about.undecided_rows)
+    if catalog.has_limits:
+        results += [each.result for each in given.unjudged()]
+    else:  # the catalog only measures, so there is no pass to withhold
+        notes += [each.reason for each in given.unjudged()]
     results += gaps
-    verdict = worst(result.verdict for result in results)
+    verdict = worst(result.effect for result in results)
+    stand_ins = {meta.name: meta for meta in (unjudged.META, requirements.META)}
+    content = catalog.model_dump(mode="json", exclude_unset=True) | {"bands": catalog.bands}
     return Record(
         format=1,
         verdict="info" if verdict == "not_assessed" else verdict,
@@ -80,18 +73,20 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         seconds=round(time.perf_counter() - started, 3),
         suppress_below=catalog.suppress_below,
-        data=about.model_copy(update={"notes": (*about.notes, *failure_notes(register.failures))}),
-        tables={name: about for name, (about, _) in zip(job.second, second, strict=True)},
+        data=about.model_copy(update={"notes": (*about.notes, *notes)}),
+        tables={name: each.about for name, each in zip(job.second, others, strict=True)},
         catalog=CatalogRecord(
             names=tuple(resolved.names),
             sha256=catalog_hash(content),
             resolved=content,
             optional=tuple(sorted(resolved.optional)),
+            amended=tuple(sorted(resolved.amended)),
         ),
         plugins=register.versions,
-        measures=measures | ({requirements.META.name: requirements.META} if gaps else {}),
+        measures=measures | {result.measure: stand_ins[result.measure] for result in results if result.is_stand_in},
         syntheses={check.gap.synthesis.name: check.gap.synthesis.meta for check in checks if check.gap},
         results=tuple(results),
+        held=tuple(held),
         requirements=tuple(assessments),
         report=catalog.report,
     )
@@ -101,41 +96,11 @@ def catalog_hash(content: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-async def _measure(
-    table: Table, checks: list[Prepared], places: Mapping[Location, str | None], progress: Progress
-) -> tuple[About, list[Result]]:
-    dataset, engine, done = table.dataset, table.dataset.engine, 0
-    notes, modelled, baseline = Notes(table), table, None
-    if table.data.baseline and checks:
-        await plan.together([survey.size(dataset), outcome(table, "label", places.get(("data", "label")))])
-        modelled, baseline = await predicted(table)
-
-    async def counted(check: Prepared) -> list[Result]:
-        nonlocal done
-        try:
-            results = await evaluate(check, table)
-        except AsksForModel:
-            results = await evaluate(check, modelled)
-        progress(done := done + 1, len(checks))
-        return results
-
-    roles = {"label": table, "prediction": modelled}
-    outcomes = (outcome(its, role, places.get(("data", role))) for role, its in roles.items())
-    # The notes start last, when the checks have said which columns they read, and so share their scan.
-    found: list[Any] = await plan.together([survey.size(dataset), *outcomes, *map(counted, checks), notes.update()])
-    (rows, people), label, prediction, *results, _ = found
-    await notes.update()
-    about = About(
-        name=engine.name,
-        rows=rows,
-        people=people,
-        columns=dataset.view.columns,
-        fingerprint=engine.fingerprint(),
-        read=engine.how | ({"columns": dataset.view.spellings} if dataset.view.spellings else {}),
-        label=label,
-        prediction=prediction,
-        baseline=baseline,
-        merged={column: grouping.merged for column, grouping in table.groupings.items() if grouping.merged},
-        notes=notes.texts,
-    )
-    return about, [result for of_check in results for result in of_check]
+async def _on_second(name: str, table: Table, checks: list[Prepared]) -> Measured:
+    """Its declarations, and on a split the checks that requirements repeat."""
+    catalog = table.catalog
+    repeated = {check for each in catalog.requirements if each.splits for check in each.all_checks}
+    running = [check for check in checks if check.id in repeated and is_split(name, catalog.data)]
+    about, results, held = await measure(table, checks, running)
+    results, held = ([result.model_copy(update={"table": name}) for result in each] for each in (results, held))
+    return Measured(about, results, held)

@@ -8,4 +8,3 @@ checks:
   - {id: consistency, measure: neighbour_consistency}
   - {id: treatment, measure: treatment_equality}
   - {id: entropy, measure: generalised_entropy}
-  - {id: scoring-rate, measure: scoring_rate}

@@ -8,6 +8,7 @@ import fairquality as fq
 from fairquality_coverage.common import ABOUT, BIAS_PAPER, COMPLETENESS_PAPER, possible
 
 LISTED = 200
+HIGH_RISK = "That is a high risk: fairness is hard to measure for the small groups."
 
 
 def _grid(counts: fq.Counts) -> dict[str, object]:
@@ -73,4 +74,12 @@ def max_completeness(counts: fq.Counts) -> fq.Value:
         "floor": 1 / total,
         "risk": "high" if value < 0.33 else "low" if value > 0.66 else "medium",
     }
-    return fq.Value.ratio(rows, total * largest, details=details, each={"rows_to_add": largest - counts.n})
+    is_thin = details["risk"] == "high"
+    return fq.Value.ratio(
+        rows,
+        total * largest,
+        details=details,
+        each={"rows_to_add": largest - counts.n},
+        headline="Some groups are far smaller than others" if is_thin else None,
+        summary=HIGH_RISK if is_thin else None,
+    )

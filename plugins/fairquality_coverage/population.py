@@ -26,6 +26,7 @@ def _shares(counts: fq.Counts, given: Mapping[str, float] | None) -> dict[str, t
     title="Distance from the population",
     function="total variation distance: Σ |share in the table − share in the population| / 2",
     misleads="A small group can be wholly absent while the distance stays small. See each group's ratio.",
+    enforces="population",
     **COMMON | {"better": "lower"},
 )
 def representativeness(counts: fq.Counts, *, population: Population | None = None) -> fq.Value:

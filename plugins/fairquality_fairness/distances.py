@@ -61,7 +61,13 @@ class Distributions(fq.Need):
     def _described(self, found: fq.Value, values: dict[int, float]) -> fq.Value:
         sizes = self.tally.size.tolist()
         groups = [
-            fq.Group(key=key, n=round(self.people[i]), size=sizes[i], value=values.get(i))
+            fq.Group(
+                key=key,
+                n=round(self.people[i]),
+                size=sizes[i],
+                left_out=round(sizes[i] - self.people[i]),
+                value=values.get(i),
+            )
             for i, key in enumerate(self.tally.keys)
         ]
         rows = self.tally.rows(self.people.sum())

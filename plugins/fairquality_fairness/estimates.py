@@ -40,9 +40,14 @@ def gap(
     """`n` is the people behind each value, which is NaN for a group that has none. `each` names the value."""
     known, (low, high) = np.isfinite(values), bounds(0.05)
     groups = [
-        fq.Group(key=key, n=round(n[i]), size=int(tally.size[i]), value=values[i], interval=(low[i], high[i]))
-        if known[i]
-        else fq.Group(key=key, n=round(n[i]), size=int(tally.size[i]))
+        fq.Group(
+            key=key,
+            n=round(n[i]),
+            size=int(tally.size[i]),
+            left_out=round(tally.size[i] - n[i]),
+            value=values[i] if known[i] else None,
+            interval=(low[i], high[i]) if known[i] else None,
+        )
         for i, key in enumerate(tally.keys)
     ]
     rows = tally.rows(n.sum())
@@ -54,7 +59,7 @@ def gap(
         low, high = bounds(alpha)
         return low[known], high[known]
 
-    estimates = _Estimates([], values[known], n[known], n[known], widest=np.inf, limits=limits)
+    estimates = _Estimates([], values[known], n[known], n[known], parts=table.siblings, widest=np.inf, limits=limits)
     interval = table.register.syntheses["range"].interval
     assert interval
     lowest, highest = (groups[int(index)] for index in (np.nanargmin(values), np.nanargmax(values)))

@@ -17,15 +17,18 @@ async def _gap_in_means(table: fq.Table, value: str, each: str, max_left_out: fl
     w, centre = table.weight, float(f"{centre or 0:.12g}")
     x = f"({value} - ({centre!r}))"
     terms = "1", w, f"{w} * {x}", f"{w} * {w}", f"{w} * {w} * {x}", f"{w} * {w} * {x} * {x}"
-    tally = await table.tally(sums=[f"CASE WHEN {w} > 0 AND {x} IS NOT NULL THEN {term} END" for term in terms])
-    n, weight, total, square, cross, second = map(tally.total, tally.sums)
+    sums = [*terms, f"{x} * {x}", f"{x} * {x} * {x} * {x}"]
+    tally = await table.tally(sums=[f"CASE WHEN {w} > 0 AND {x} IS NOT NULL THEN {term} END" for term in sums])
+    n, weight, total, square, cross, second, squares, fourths = map(tally.total, tally.sums)
     mean, size = fq.divide(total, weight), fq.divide(weight**2, square)
     spread = np.maximum(second - 2 * mean * cross + mean**2 * square, 0)
-    # One more row with everyone's variance, so that a few equal values do not pass for certainty.
+    # A small group often lacks the large values of a skewed column, and then looks both low and steady. So it borrows
+    # rows with everyone's variance: one if the column is normal, and more the heavier its tails are.
     pooled = fq.divide(total.sum(), weight.sum())
-    prior = fq.divide((second - 2 * pooled * cross + pooled**2 * square).sum().clip(0), square.sum()) * fq.divide(
-        square, n
-    )
+    everyones = fq.divide((second - 2 * pooled * cross + pooled**2 * square).sum().clip(0), square.sum())
+    borrowed = np.fmax(1, (fq.divide(n.sum() * fourths.sum(), squares.sum() ** 2) - 1) / 2)
+    own, row = fq.divide(spread, square), fq.divide(square, n)
+    prior = row * np.fmax(everyones, (everyones - own) * fq.divide(borrowed * n, borrowed + n))
     freedom = np.maximum(np.nan_to_num(size) - 1, 1)
     error = np.sqrt(fq.divide(spread + prior, weight**2) * size / freedom)
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 import fairquality as fq
 
 Fraction = tuple[fq.Floats, fq.Floats]
@@ -113,6 +115,20 @@ def sufficiency_npv(c: fq.Confusion) -> Fraction:
     return c.tn, c.tn + c.fn
 
 
+class Agreement(fq.Confusion):
+    """With classes, a prediction is right only if it is the label's own class, which `tp` then counts."""
+
+    @classmethod
+    async def cross(cls, table: fq.Table) -> fq.Crossing:
+        crossing = await super().cross(table)
+        if None in crossing.cubes:
+            return crossing
+        cubes = np.array(list(crossing.cubes.values()))
+        cube = np.zeros(cubes.shape[1:])
+        cube[:, 1] = cubes[:, :, 1].sum(axis=0)  # each row has one label, and is predicted to have it or not
+        return fq.Crossing(crossing.tally, {None: cube})
+
+
 @fq.rate(
     title="Equal accuracy",
     function="(TP + TN) / all",
@@ -121,7 +137,7 @@ def sufficiency_npv(c: fq.Confusion) -> Fraction:
     misleads="One group's false positives can offset another's false negatives.",
     **ABOUT,
 )
-def accuracy_equality(c: fq.Confusion) -> Fraction:
+def accuracy_equality(c: Agreement) -> Fraction:
     """Is the prediction right equally often in each group?"""
     return c.tp + c.tn, c.all
 

@@ -148,7 +148,9 @@ async def threshold_sweep(table: fq.Groups, *, min_rows: Annotated[int, Field(ge
         summary=f"The gap is widest at a threshold of about {thresholds[int(gaps.argmax())]:.2g}.",
         figures=[fq.Lines(title=title, x_label="Threshold", items=tuple(lines), reveals=tuple(keys))],
         groups=[
-            fq.Group(key=key, n=round(n), size=size, details={} if keep else {"excluded": True})
+            fq.Group(
+                key=key, n=round(n), size=size, left_out=round(size - n), details={} if keep else {"excluded": True}
+            )
             for key, n, size, keep in zip(h.tally.keys, people, h.tally.size.tolist(), compared, strict=True)
         ],
         rows=h.tally.rows(people.sum()),

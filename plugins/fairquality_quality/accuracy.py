@@ -10,7 +10,7 @@ from fairquality_quality.declarations import about, all_of, in_range, keys, list
 CORRECT = "Correct the values at their source (--failures lists the rows), or correct the declaration."
 
 
-@fq.rule(**about("have a valid value", CORRECT))
+@fq.rule(enforces=["type", "values", "pattern", "min_length", "max_length"], **about("have a valid value", CORRECT))
 def syntactic_accuracy(column: fq.Column) -> str:
     """The share of values that fit the column's declared type, values, pattern and length."""
     if not well_formed(column):
@@ -62,7 +62,7 @@ async def outliers(
     return f"{number} < {low - reach!r} OR {number} > {high + reach!r}", f"{number} IS NOT NULL"
 
 
-@fq.rule(**about("are in range", CORRECT))
+@fq.rule(enforces=["min", "max"], **about("are in range", CORRECT))
 def range_accuracy(column: fq.Column) -> str:
     """The share of values between the column's declared `min` and `max`."""
     if not in_range(column):
@@ -79,7 +79,7 @@ def feature_effectiveness(column: fq.Column) -> str:
     return f"COALESCE({all_of(conditions)}, FALSE)"
 
 
-@fq.rule(**about("have the declared precision", CORRECT))
+@fq.rule(enforces="precision", **about("have the declared precision", CORRECT))
 def value_precision(column: fq.Column, *, digits: Literal["at_most", "exactly"] = "at_most") -> str:
     """The share of numbers with no more decimals than the declared `precision`, or with exactly as many as typed."""
     places, number = column.declared.precision, f"NUMBER({column})"

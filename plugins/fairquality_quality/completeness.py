@@ -20,6 +20,7 @@ def attribute_completeness(column: fq.Column) -> str:
     title="Required values",
     characteristic="completeness",
     function="filled cells / records, in a required or key column",
+    enforces=["required", "key"],
     **about("have a value", FILL),
 )
 def required_values(column: fq.Column) -> str:

@@ -19,7 +19,10 @@ def regulatory_compliance(table: fq.Table, *, rule: str, regulation: str) -> str
     return rule
 
 
-@fq.rule(**about("refer to a record that exists", "Add the records referred to, or correct the references."))
+@fq.rule(
+    enforces="references",
+    **about("refer to a record that exists", "Add the records referred to, or correct the references."),
+)
 def referential_integrity(column: fq.Column) -> fq.Rule:
     """The share of references that are found in the table and column that the column `references`."""
     if not column.declared.references:
@@ -28,19 +31,43 @@ def referential_integrity(column: fq.Column) -> fq.Rule:
     return f"FOUND({fq.literal(table)}, {column}, {fq.literal(target)})", f"{column} IS NOT NULL"
 
 
-@fq.rule(**about("have the column's format", "Write each column in one format."))
-def format_consistency(column: fq.Column) -> str:
-    """The share of values that match the declared `pattern`, or for dates the declared, else the commonest, format."""
-    if column.declared.pattern:
-        return matches(column, column.declared.pattern)
-    if column.kind != "date" and not column.declared.format:
-        raise fq.Lacks("a column of dates, or with a declared pattern")
-    if column.storage == "date" or column.date_pattern is None:
-        return f"DATE({column}) IS NOT NULL"
-    return matches(column, column.date_pattern)
+@fq.rule(enforces=["format", "pattern"], **about("have the column's format", "Write each column in one format."))
+def format_consistency(column: fq.Column, *, declared_only: bool = False) -> str:
+    """The share of values that match the declared `pattern` and `format`.
+
+    Where neither is declared, dates are held to their commonest format, unless `declared_only` is set.
+    """
+    declared = column.declared
+    conditions = [matches(column, declared.pattern)] if declared.pattern else []
+    if declared.format:  # 01/25/2024 has the shape of %d/%m/%Y, but is no such date
+        conditions.append(f"DATE({column}) IS NOT NULL")
+    if declared.format or not (conditions or declared_only or column.kind != "date"):
+        shape = None if column.storage == "date" else column.date_pattern
+        conditions.append(matches(column, shape) if shape else f"DATE({column}) IS NOT NULL")
+    if not conditions:
+        raise fq.Lacks("a column with a declared format or pattern" + ("" if declared_only else ", or of dates"))
+    return all_of(conditions)
 
 
-@fq.rule(**about("repeat an earlier value", DUPLICATES, bad=True))
+@fq.rule(
+    title="Impossible combinations",
+    characteristic="consistency",
+    function="records with a combination that is declared impossible / records",
+    enforces="impossible",
+    **about("have a combination that is declared impossible", MEND, bad=True),
+)
+async def impossible_combinations(table: fq.Table) -> str:
+    """The share of records whose values are a combination that is declared `impossible`."""
+    if not table.data.impossible:
+        raise fq.Lacks("a combination declared as impossible")
+    conditions = [
+        all_of(await fq.together(table.column(name).among(values) for name, values in combination.items()))
+        for combination in filter(None, table.data.impossible)
+    ]
+    return " OR ".join(f"COALESCE({condition}, FALSE)" for condition in conditions)
+
+
+@fq.rule(enforces="unique", **about("repeat an earlier value", DUPLICATES, bad=True))
 def duplicate_values(column: fq.Column) -> fq.Rule:
     """The share of values that repeat an earlier one, in a column that is declared `unique` or named by the check."""
     single_records(column)
@@ -53,6 +80,7 @@ def duplicate_values(column: fq.Column) -> fq.Rule:
     title="Duplicate keys",
     characteristic="consistency",
     function="records whose key repeats an earlier one / records with a key",
+    enforces="key",
     **about("repeat an earlier key", DUPLICATES, bad=True),
 )
 def duplicate_keys(table: fq.Table) -> fq.Rule:

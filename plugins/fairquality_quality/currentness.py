@@ -23,7 +23,7 @@ def _current(column: fq.Column) -> str:
     return f"{_age(column)} <= {column.declared.max_age!r}"
 
 
-@fq.rule(**about("are recent enough", REFRESH))
+@fq.rule(enforces="max_age", **about("are recent enough", REFRESH))
 def feature_currentness(column: fq.Column) -> str:
     """The share of dates that are no older than the column's declared `max_age`."""
     if column.declared.max_age is None:

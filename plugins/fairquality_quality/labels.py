@@ -13,14 +13,14 @@ NEUTRAL = about() | {"better": None}
 
 def _label(table: fq.Table) -> str:
     """SQL for the label or class, null where there is none."""
-    if hasattr(table.data.label, "classes"):
+    if table.has("label") and hasattr(table.data.label, "classes"):
         return f"LOWER(TRIM(TEXT({table.reads('label')[0]})))"
     return table.outcome("label")
 
 
 async def _counts(table: fq.Table) -> tuple[dict[str, int], fq.Rows]:
     """The people with each label that is possible."""
-    if hasattr(table.data.label, "classes"):
+    if table.has("label") and hasattr(table.data.label, "classes"):
         [column] = table.reads("label")
         tally = await table.tally(by=[column.name])
         counts = dict.fromkeys(column.declared.values, 0) | {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field
@@ -22,11 +22,13 @@ class Searched(fq.Need):
 
     counts: fq.Counts
     keep_missing: bool
+    groupings: list[Any]
 
     @classmethod
     async def gather(cls, table: fq.Table) -> Self:
         # A row that lacks one column still covers the patterns of the others.
-        return cls(await fq.Counts.gather(table.grouped_by(table.by, keep_missing=True)), table.keep_missing)
+        counts = await fq.Counts.gather(table.grouped_by(table.by, keep_missing=True))
+        return cls(counts, table.keep_missing, await fq.together(map(table.grouping, table.by)))
 
 
 def _uncovered(need: Searched, min_rows: int, depth: int) -> Iterator[tuple[Pattern, int]]:
@@ -93,6 +95,10 @@ def uncovered_patterns(
     dots = tuple(
         fq.Dot(name=name, value=g.n or 0, reveals=(g.key,)) for name, g in zip(names[:12], groups, strict=False)
     )
+
+    def is_real(key: fq.Key) -> bool:
+        return not any(name != "*" and each.is_doubtful(name) for each, name in zip(need.groupings, key, strict=True))
+
     return fq.Value(
         len(found),
         summary=f"There are under {min_rows:,} rows with {'; '.join(names[:4])}{'; and others' * (len(names) > 4)}."
@@ -101,5 +107,5 @@ def uncovered_patterns(
         groups=groups,
         figures=[fq.Dots(title="Rows of the widest uncovered patterns", items=dots, axis=(0, min_rows))],
         rows=fq.Rows(used=int(counts.n.sum()), left_out=counts.left_out),
-        details={"rows_needed": [{"key": g.key, "rows": min_rows - (g.n or 0)} for g in groups]},
+        details={"rows_needed": [{"key": g.key, "rows": min_rows - (g.n or 0)} for g in groups if is_real(g.key)]},
     )

@@ -1,6 +1,6 @@
 """The search for the conjunction of values whose rate departs most from the other rows'."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb, prod
@@ -54,22 +54,36 @@ def _found(part: str | None, subgroups: Subgroups, index: int, alpha: float) -> 
     return Found(part, subgroups, index, float(evidence[0]), gap, max(0, least, -most), min(1, max(most, -least)))
 
 
-def _leaders(families: Iterable[tuple[str | None, Subgroups]], alpha: float) -> tuple[list[Found], float]:
-    """Each family's best by evidence, the best first; and the far bound of the subgroup that is surely widest."""
-    leaders, widest = [], []
+Families = Sequence[tuple[str | None, Subgroups]]
+
+
+def _leaders(families: Families, alpha: float) -> list[Found]:
+    """Each family's best by evidence, the best first."""
+    leaders = []
     for part, subgroups in families:
         if len(subgroups.codes):
-            inside, outside = fraction(subgroups.inside), fraction(subgroups.outside)
-            evidence = _evidence(inside, outside)
+            evidence = _evidence(fraction(subgroups.inside), fraction(subgroups.outside))
             # Of two values that mirror each other, the smaller group is the news.
             best = np.lexsort((subgroups.size, -evidence.round(8)))[0]
             leaders.append((-evidence[best].round(8), len(subgroups.columns), part, subgroups, int(best)))
-            sure = np.abs(inside.p - outside.p) * (1 - np.sqrt(-np.log(alpha) / np.maximum(evidence, 1e-9)))
-            widest.append((-sure.max(), part, subgroups, int(sure.argmax())))
-    ranked = [_found(*row[2:], alpha) for row in sorted(leaders, key=lambda row: row[:2])[:50]]
-    sure_ones = (_found(*row[1:], alpha) for row in sorted(widest, key=lambda row: row[0])[:10])
-    surest = max(sure_ones, key=lambda found: found.low, default=None)
-    return ranked, surest.high if surest and ranked and surest.low > ranked[0].low else 0
+    return [_found(*row[2:], alpha) for row in sorted(leaders, key=lambda row: row[:2])[:50]]
+
+
+def _widest(families: Families, alpha: float, side: int, min_rows: int = 0) -> list[Found]:
+    """The subgroups whose gap has the greatest lower (−1) or upper (1) bound. A quick bound shortlists them."""
+    from scipy.special import ndtri
+
+    shortlist = []
+    for part, subgroups in families:
+        if (large := subgroups.size >= min_rows).any():
+            both = fraction(subgroups.inside), fraction(subgroups.outside)
+            smoothed = [(each.p * each.n + 2) / (each.n + 4) for each in both]
+            error = np.sqrt(sum(p * (1 - p) / each.n for p, each in zip(smoothed, both, strict=True)))
+            bound = np.where(large, np.abs(both[0].p - both[1].p) - side * ndtri(alpha / 2) * error, -np.inf)
+            shortlist += [
+                (-bound[index], part, subgroups, int(index)) for index in np.argsort(-bound)[:3] if large[index]
+            ]
+    return [_found(*row[1:], alpha) for row in sorted(shortlist, key=lambda row: row[0])[:10]]
 
 
 def _subsets(columns: Sequence[int], depth: int) -> Iterator[tuple[int, ...]]:
@@ -122,7 +136,7 @@ class Search:
         everyone = rest = (await self.cells(tuple(sorted(columns))))[part]
         while chosen[0].low > 0 and len(chosen) < LISTED:
             rest = rest.without(chosen[-1].subgroups.columns, chosen[-1].subgroups.codes[chosen[-1].index].tolist())
-            ranked, _ = _leaders(((part, rest.subgroups(s)) for s in _subsets(rest.columns, self.depth)), alpha)
+            ranked = _leaders([(part, rest.subgroups(s)) for s in _subsets(rest.columns, self.depth)], alpha)
             if not ranked or ranked[0].low <= 0:
                 break
             best, whole = ranked[0], everyone.subgroups(ranked[0].subgroups.columns)
@@ -144,11 +158,16 @@ class Search:
     advice="Find out why this subgroup is treated differently, and add it to the catalog as a check.",
 )
 async def worst_subgroup(
-    table: Searched, *, rate: str | None = None, depth: Annotated[int, Field(ge=1, le=6)] = 3
+    table: Searched,
+    *,
+    rate: str | None = None,
+    depth: Annotated[int, Field(ge=1, le=6)] = 3,
+    cover_rows: Annotated[int, Field(ge=1)] = 30,
 ) -> fq.Value:
     """Which conjunction of up to `depth` values departs most surely from everyone else?
 
     `rate` is any registered rate: by default `independence`, or `label_parity` where there is no prediction.
+    A limit is met only if every subgroup of `cover_rows` or more is within it. Smaller ones can still fail.
     """
     measure = table.register.measures[rate or ("independence" if table.has("prediction") else "label_parity")]
     if sum(comb(len(table.by), size) for size in range(1, depth + 1)) > MOST_COMBINATIONS:
@@ -162,26 +181,38 @@ async def worst_subgroup(
     searched = sum(len(subgroups.codes) for _, subgroups in families)
     if not searched:
         raise fq.Undefined("No subgroup has a rate to compare with the other rows'.")
-    leaders, widest = _leaders(families, ALPHA / searched)
-    chosen = await search.distinct(leaders, people, ALPHA / searched)
+    alpha = ALPHA / searched / table.siblings
+    leaders, surest = _leaders(families, alpha), max(_widest(families, alpha, -1), key=lambda each: each.low)
+    # A large group's slight gap has the most evidence, but must not hide a smaller group's that is surely wider.
+    leaders = [surest, *leaders] if surest.low > leaders[0].high else leaders
+    chosen = await search.distinct(leaders, people, alpha)
+    # Only the truly widest subgroup matters to the far bound, so it needs no correction.
+    far = max((each.high for each in _widest(families, ALPHA, 1, cover_rows)), default=1)
     first, groups = chosen[0], [_group(each, names) for each in chosen]
     rest = fq.wording.percent(groups[0].details["others"])
-    event = fq.wording.event_of(measure.meta, table.data.favourable, first.part)
+    event = fq.wording.event_of(measure.meta, table.favourable, first.part)
     summary = (
         f"For {fq.wording.who(table.by, groups[0].key)}, the {event} is {fq.wording.percent(groups[0].value)} "
         f"({groups[0].count:,} of {groups[0].n:,}), against {rest} for everyone else."
     )
+    nothing = f"None of the {searched:,} subgroups stands out beyond chance."
     is_news = len(first.subgroups.columns) > 1 or table.by[first.subgroups.columns[0]] not in table.dataset.sensitive
     return fq.Value(
         abs(first.gap),
-        # A limit must not pass on a large group's slight gap while a smaller group's is surely wider.
-        (first.low, max(first.high, widest)),
-        summary=summary if first.low > 0 else f"None of the {searched:,} subgroups stands out beyond chance.",
+        (min(abs(first.gap), max(first.low, surest.low)), max(far, abs(first.gap), first.high if first.low > 0 else 0)),
+        reason=await _left_out(table, measure) if everyone.rows.left_out else None,
+        summary=f"{summary if first.low > 0 else nothing} The upper bound covers each of {cover_rows:,} rows or more.",
         headline="A subgroup stands out from everyone else" if first.low > 0.01 and is_news else None,
         groups=groups,
         rows=everyone.rows,
         details={"rate": measure.name, "each": event, "subgroups_searched": searched, "beyond_chance": first.low > 0},
     )
+
+
+async def _left_out(table: fq.Table, rate: fq.Measure) -> str | None:
+    """Why the rows with no outcome keep the search from passing: they could all be of one subgroup."""
+    by_column = await fq.together(fq.fractions_of(table.grouped_by([column]), rate) for column in table.by)
+    return next(filter(None, (fq.LeftOut(counts).reason for counts in by_column)), None)
 
 
 def _group(found: Found, names: list[list[str]]) -> fq.Group:

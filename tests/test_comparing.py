@@ -132,3 +132,77 @@ def test_what_each_format_stored_still_opens_whole(stored):
     assert [(r.id, r.verdict, r.value) for r in again.results] == [
         (r.id, r.verdict, pytest.approx(r.value)) for r in audit.results
     ]
+
+
+def declining(seed, last, audits=8, people=1500):
+    """Audits of two groups, whose true ratio falls evenly from 0.98 to `last`."""
+    random = np.random.default_rng(seed)
+    for ratio in np.linspace(0.98, last, audits):
+        hits = random.binomial(people, [0.5, 0.5 * ratio])
+        table = {"g": list("ABAB"), "p": [1, 1, 0, 0], "n": [*hits, *(people - hits)]}
+        yield fq.audit(table, sensitive="g", prediction="p", count="n", plugins=REGISTER)
+
+
+def test_a_slow_decline_fails_the_gate_and_a_steady_series_does_not():
+    assert all(fq.diff(*declining(seed, 0.72)).worse for seed in range(3))
+    assert not any(fq.diff(*declining(seed, 0.98)).worse for seed in range(8))
+
+
+def test_a_trend_is_caught_where_the_ends_alone_are_within_chance():
+    audits = [run(selected(A=(500, 1000), B=(hired, 1000))) for hired in (480, 500, 495, 490, 420, 410, 400, 420)]
+    assert not fq.diff(audits[0], audits[-1]).worse
+    assert "drifted, over 8 audits, away" in fq.diff(*audits).worse[0].text
+    assert not fq.diff(*audits[::-1]).worse
+
+
+def test_a_gap_that_grew_is_never_better_though_one_of_its_parts_shrank():
+    def odds(tpr, fpr):
+        cells = {"A": (80, 20, 2000, 8000), "B": (tpr, 100 - tpr, fpr, 10_000 - fpr)}
+        table = {"g": list("AAAABBBB"), "y": [1, 1, 0, 0] * 2, "p": [1, 0] * 4, "n": [*cells["A"], *cells["B"]]}
+        return run(table, {"measure": "equalized_odds", "by": "g", "max": 0.1}, label="y", count="n")
+
+    assert "better" not in [change.kind for change in fq.diff(odds(79, 2600), odds(65, 2000)).changes]
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"max": 0.5}, "loosened, from at most 0.1 to at most 0.5"),
+        ({"max": None}, "was removed"),
+        ({"judge": "value"}, "no longer the whole interval"),
+        ({"min_rows": 200}, "`min_rows` rose from 0 to 200"),
+        ({"max": 0.05}, None),
+    ],
+)
+def test_a_loosened_limit_fails_the_gate(change, said):
+    table = selected(A=(500, 1000), B=(500, 1000), C=(20, 100))
+    text = worse(run(table), run(table, PARITY | change))
+    assert said in text if said else not text
+
+
+def test_a_declaration_that_is_met_is_better_and_one_that_is_widened_or_dropped_is_worse():
+    def declared(top, **declaration):
+        table = selected(A=(50, 100), B=(50, 100)).with_columns(v=pl.int_range(200) * top // 199)
+        return run(table, columns={"v": declaration})
+
+    broken = declared(20, max=10)
+    assert not worse(broken, declared(10, max=10))
+    assert "newly misses" in worse(declared(10, max=10), broken)
+    assert "declaration has changed" in worse(broken, declared(20, max=20))
+    assert "vanished" in worse(broken, declared(20))
+
+
+def test_a_new_miss_is_called_new_and_standing_failures_are_listed():
+    def filled(share):
+        table = selected(A=(100, 500), B=(400, 500)).with_columns(v=pl.when(pl.int_range(1000) < share).then(1))
+        return run(table, PARITY, FILLED | {"column": "v", "min": 0.95})
+
+    found = fq.diff(filled(981), filled(949))
+    assert [change.text for change in found.worse] == ["It newly misses its limit, at least 0.95."]
+    assert "Standing failures" in found.page.render("md")
+    assert list(map(found.title_of, found.standing)) == ["parity (by g)"]
+
+
+def test_an_audit_of_an_earlier_release_can_be_compared_with_todays():
+    stored = STORED / "format-1.json"
+    assert not fq.diff(fq.Audit.load(stored), fq.audit(demo.table(), stored.with_suffix(".yaml"))).worse

@@ -27,7 +27,7 @@ def _some(lines: list[str]) -> list[str]:
 
 
 def diff(audit_files: Annotated[list[Path], Argument(metavar="OLD.json NEW.json")], output: Outputs = None) -> None:
-    """Exit 1 if the last audit is worse than the one before, beyond chance. More audits draw a trend."""
+    """Exit 1 if the last audit is worse than the one before, beyond chance. Given more, a drift counts too."""
     check_outputs(output or [], PAGE_ENDINGS, audit_files)
     found = fq.diff(*map(fq.Audit.load, audit_files))
     for path in output or ():
@@ -36,6 +36,8 @@ def diff(audit_files: Annotated[list[Path], Argument(metavar="OLD.json NEW.json"
     for change in found.worse:
         told.setdefault(change.text, []).append(found.title_of(change.identity))
     say(found.conclusion, *_some([f"{fq.listed(titles, 2)}: {text}" for text, titles in told.items()]))
+    if found.standing:
+        say("Standing failures:", *_some(list(map(found.title_of, found.standing))))
     for path in output or ():
         say(f"Wrote {path}")
     raise typer.Exit(bool(found.worse))

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from fairquality.comparing.shifts import Test, is_about_sizes, tests_of
+from fairquality.comparing.loosening import loosening
+from fairquality.comparing.shifts import Shift, Test, is_about_sizes, tests_of, trends_of
 from fairquality.errors import InputError, listed
 from fairquality.figures import Line, Lines, Listing, Row
+from fairquality.rates.gaps import Options
 from fairquality.reports import wording as w
 from fairquality.reports.page import Page, Section
 from fairquality.reports.withholding import withheld
-from fairquality.results import REQUIREMENT, Identity, Record, Result, name_of
+from fairquality.results import SEVERITY, Identity, Record, Result, name_of
 
 # Together they hold false alarms to 5%.
 SHIFTS_ALPHA, GONE_ALPHA = 0.04, 0.01
@@ -28,7 +30,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Diff:
-    """The last audit against the one before it. Earlier ones only draw the trend."""
+    """The last audit against the one before it, against the first, and as the end of a trend."""
 
     audits: Sequence[Record]
 
@@ -36,6 +38,12 @@ class Diff:
     def worse(self) -> list[Change]:
         """Any of these fails the gate."""
         return [change for change in self.changes if change.kind == "worse"]
+
+    @cached_property
+    def standing(self) -> list[Identity]:
+        """The results that fail, but did not get worse. They do not fail the gate."""
+        worse = {change.identity for change in self.worse}
+        return [i for i, result in self._results[1].items() if result.verdict == "fail" and i not in worse]
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -46,7 +54,7 @@ class Diff:
 
     @cached_property
     def _results(self) -> list[dict[Identity, Result]]:
-        return [{result.identity: result for result in audit.results} for audit in self.audits[-2:]]
+        return [{result.identity: result for result in audit.all_results} for audit in self.audits[-2:]]
 
     @cached_property
     def _tests(self) -> dict[Identity, list[Test]]:
@@ -54,15 +62,29 @@ class Diff:
         return {i: tests_of(old[i], new[i], self.audits[-1]) for i in new if i in old and _same_check(old[i], new[i])}
 
     @cached_property
+    def _long_tests(self) -> dict[Identity, list[Test]]:
+        """The last audit against the first that has the result, and the trend through all of them."""
+        history = [{result.identity: result for result in audit.results} for audit in self.audits]
+        tests = {}
+        for identity, new in history[-1].items():
+            results = [each[identity] for each in history if identity in each and _same_check(each[identity], new)]
+            if len(results := [result for result in results if result.value is not None]) > 2 and results[-1] is new:
+                tests[identity] = [*tests_of(results[0], new, self.audits[-1]), *trends_of(results, self.audits[-1])]
+        return tests
+
+    @cached_property
     def _alpha(self) -> float:
-        distinct = {test for tests in self._tests.values() for test in tests}  # several checks may share their rates
+        # Several checks may share their rates.
+        distinct = {test for tests in (*self._tests.values(), *self._long_tests.values()) for test in tests}
         return SHIFTS_ALPHA / max(1, sum(test.comparisons for test in distinct))
 
     def _changes(self, identity: Identity, old: Result | None, new: Result | None) -> Iterator[Change]:
-        if old and old.measure == REQUIREMENT:
-            yield from [] if new else [Change("better", identity, "Its evidence is no longer missing.")]
+        if old and old.is_stand_in:
+            yield from [] if new else [Change("better", identity, "What it lacked is no longer missing.")]
             return
         had_value = old is not None and old.value is not None
+        if old and new is None and old.is_stratum and not old.decides:
+            return  # a thin stratum comes and goes
         if new is None or (had_value and new.verdict in ("error", "not_assessed")):
             was_there = old is not None and old.verdict != "not_assessed"
             text = f"It is no longer assessed. {new.reason}" if new else "It has vanished."
@@ -73,23 +95,57 @@ class Diff:
                 "worse", identity, "It has vanished: its id now stands for another measure or other parameters."
             )
             return
-        shifts = [shift for test in self._tests.get(identity, ()) if (shift := test.shift(self._alpha))]
-        found = [Change("worse" if s.worse else "better", identity, s.text) for s in sorted(shifts, reverse=True)[:1]]
-        found += self._gone(identity, old, new) if old else []
-        is_fact = not (new.interval or "synthesis" in new.params or is_about_sizes(new, self.audits[-1]))
-        if new.verdict != (old.verdict if old else None) and not any(change.kind == "worse" for change in found):
-            if new.measure == REQUIREMENT or new.verdict == "error":
-                found = [Change("worse", identity, str(new.reason))]
-            elif is_fact and new.verdict == "fail":
-                found = [Change("worse", identity, f"It newly misses its limit, {w.limit_of(new.limit)}.")]
-            elif had_value and new.value is None and new.limit and not (new.within or len(new.by) > 1):
-                found = [Change("worse", identity, f"It no longer has a value. {new.reason}")]
-            elif not found:
-                text = "Its verdict changed" + ("." if is_fact else ", but not beyond chance.") if old else "It is new."
-                found = [Change("other", identity, text)]
-        if old and w.limit_of(old.limit) != w.limit_of(new.limit):
+        found = self._gone(identity, old, new) if old else []
+        if shift := self._shift(identity, old, new):
+            found.insert(0, Change("worse" if shift.worse else "better", identity, shift.text))
+        if old and (loosened := loosening(old, new, *self.audits[-2:])):
+            found.append(Change("worse", identity, loosened))
+        elif old and w.limit_of(old.limit) != w.limit_of(new.limit):
             found.append(Change("other", identity, f"Its limit was {w.limit_of(old.limit) or 'not set'}."))
+        if new.effect != (old.effect if old else None) and not any(change.kind == "worse" for change in found):
+            kind, text = self._new_verdict(old, new)
+            found += [Change(kind, identity, text)] if kind == "worse" or not found else []
         yield from found
+
+    def _shift(self, identity: Identity, old: Result | None, new: Result) -> Shift | None:
+        recent = [shift for test in self._tests.get(identity, ()) if (shift := test.shift(self._alpha))]
+        long = [shift for test in self._long_tests.get(identity, ()) if (shift := test.shift(self._alpha))]
+        since = [Shift(True, f"Since the first audit: {shift.text}") for shift in long if shift.worse]
+        if worse := [shift for shift in (*recent, *since) if shift.worse]:
+            return worse[0]
+        # One group or one part can come closer while the result as a whole gets worse.
+        return recent[0] if recent and old and self._has_improved(old, new) else None
+
+    def _has_improved(self, old: Result, new: Result) -> bool:
+        record = self.audits[-1]
+        judged = record.syntheses.get(new.params.get("synthesis", "")) or record.measures[new.measure]
+        if old.value is None or new.value is None or SEVERITY.index(new.verdict) < SEVERITY.index(old.verdict):
+            return False
+        return new.value > old.value if judged.better == "higher" else new.value < old.value
+
+    def _new_verdict(self, old: Result | None, new: Result) -> tuple[Kind, str]:
+        """For a verdict that changed while no test found the result worse."""
+        is_fact = not (new.interval or "synthesis" in new.params or is_about_sizes(new, self.audits[-1]))
+        has_crossed = bool(
+            old and old.verdict == "pass" and new.interval and new.limit and new.limit.judge == "interval"
+        )
+        if new.is_stand_in or new.verdict == "error":
+            return "worse", str(new.reason)
+        if new.verdict == "fail" and (is_fact or has_crossed):
+            return "worse", f"It newly misses its limit, {w.limit_of(new.limit)}."
+        if old is None:
+            return "other", "It is new."
+        if (
+            old.value is not None
+            and new.value is None
+            and new.limit
+            and new.decides
+            and not (new.within or len(new.by) > 1)
+        ):
+            return "worse", f"It no longer has a value. {new.reason}"
+        if new.verdict == "fail":
+            return "other", f"It newly misses its limit, {w.limit_of(new.limit)}, but did not move beyond chance."
+        return "other", "Its verdict changed." if is_fact else "Its verdict changed, but not beyond chance."
 
     def _gone(self, identity: Identity, old: Result, new: Result) -> list[Change]:
         """A thin cell of an intersection or a stratum comes and goes by chance. A column's own group must stay."""
@@ -124,6 +180,8 @@ class Diff:
     def conclusion(self) -> str:
         worse = len({change.identity for change in self.worse})
         text = f"{w.counted(worse, 'result')} got worse." if worse else "Nothing got worse beyond chance."
+        if self.standing:
+            text += f" {w.counted(len(self.standing), 'result fails', 'results fail')} without having got worse."
         if not self.detectable:
             return text
         best, worst = (_points(pick(size for size, _ in self.detectable.values())) for pick in (min, max))
@@ -132,7 +190,7 @@ class Diff:
 
     @cached_property
     def _shown(self) -> list[dict[Identity, Result]]:
-        return [{result.identity: result for result in withheld(audit).results} for audit in self.audits]
+        return [{result.identity: result for result in withheld(audit).all_results} for audit in self.audits]
 
     def title_of(self, identity: Identity) -> str:
         return w.title_of(self._results[1].get(identity) or self._results[0][identity])
@@ -151,6 +209,8 @@ class Diff:
                 if c.kind == kind
             ]
             sections += [_listed(title, ("Result", "Before", "After", "What changed"), rows)] if rows else []
+        if rows := [(self.title_of(i), *(state(shown, i) for shown in self._shown[-2:])) for i in self.standing]:
+            sections.append(_listed("Standing failures", ("Result", "Before", "After"), rows))
         if len(self.audits) > 2:
             sections.append(Section(title="Trend", figures=tuple(self._trend())))
         rows = [(self.title_of(identity), *map(_points, sizes)) for identity, sizes in self.detectable.items()]
@@ -201,6 +261,8 @@ def diff(*audits: Record) -> Diff:
 def _same_check(old: Result, new: Result) -> bool:
     """A parameter that only one of them has may just be a default of another release."""
     shared = old.params.keys() & new.params.keys()
+    if "synthesis" in new.params:
+        shared -= Options.model_fields.keys()  # `loosening` judges these
     return old.measure == new.measure and all(old.params[key] == new.params[key] for key in shared)
 
 

@@ -5,14 +5,14 @@ A gap's own value is a poor guide, since the smallest groups decide it. So each 
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from fairquality.needs.tally import Floats
+from fairquality.needs.tally import Floats, Mask
 from fairquality.rates.rates import clopper_pearson
 from fairquality.reports import wording as w
 from fairquality.results import Key, Record, Result, name_of
@@ -38,11 +38,17 @@ class Test(ABC):
         return None
 
 
+Side = tuple[Floats, Floats, Floats, Floats]
+"""In one audit: the groups' rates and sizes, then the rest's."""
+
+
 @dataclass(frozen=True)
 class AgainstRest(Test):
+    """From the first of the audits to the last."""
+
     keys: tuple[Key, ...]
-    counts: tuple[tuple[float, float, float, float], ...]
-    """By group: the old rate and its sample size, then the new."""
+    counts: tuple[tuple[tuple[float, float], ...], ...]
+    """By audit and group: the rate, and its sample size."""
     ratios: bool
     hidden: frozenset[Key]
 
@@ -50,17 +56,16 @@ class AgainstRest(Test):
     def comparisons(self) -> int:  # type: ignore[override]
         return len(self.keys) if len(self.keys) > 2 else 1
 
-    def _sides(self) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
-        """For each audit: the groups' rates and sizes, then the rest's."""
-        table = np.array(self.counts).T
-        weight = table[1] + table[3]  # the same in both, or a new mix of groups would pass for a new rate
+    def _sides(self) -> Iterator[Side]:
+        table = np.array(self.counts).transpose(0, 2, 1)
+        weight = table[:, 1].sum(axis=0)  # the same in all, or a new mix of groups would pass for a new rate
         others = weight.sum() - weight
-        for p, n in (table[:2], table[2:]):
+        for p, n in table:
             rest = ((p @ weight - p * weight) / others).clip(0, 1)
             yield p, n, rest, others**2 / ((weight**2 / n).sum() - weight**2 / n)
 
-    def _distance(self, side: tuple[Floats, Floats, Floats, Floats], alpha: float) -> tuple[Floats, Floats, Floats]:
-        """Each group's distance from the rest, and MOVER's margins below and above it."""
+    def _difference(self, side: Side, alpha: float) -> tuple[Floats, Floats, Floats]:
+        """Each group less the rest, and MOVER's margins below and above that."""
         points = []
         for p, n in (side[:2], side[2:]):
             low, high = clopper_pearson(p, n, alpha)
@@ -70,36 +75,67 @@ class AgainstRest(Test):
             )
             points.append((scaled[1], scaled[1] - scaled[0], scaled[2] - scaled[1]))
         (own, own_down, own_up), (rest, rest_down, rest_up) = points
-        down, up = np.hypot(own_down, rest_up), np.hypot(own_up, rest_down)
-        size, inward, outward = np.abs(own - rest), np.where(own > rest, down, up), np.where(own > rest, up, down)
+        return own - rest, np.hypot(own_down, rest_up), np.hypot(own_up, rest_down)
+
+    def _distance(self, side: Side, alpha: float) -> tuple[Floats, Floats, Floats]:
+        """Each group's distance from the rest, and the margins towards the rest and away from it."""
+        difference, down, up = self._difference(side, alpha)
+        size, inward, outward = (
+            np.abs(difference),
+            np.where(difference > 0, down, up),
+            np.where(difference > 0, up, down),
+        )
         return size, inward, np.maximum(outward, inward - 2 * size)
 
     def shift(self, alpha: float) -> Shift | None:
         before, after = self._sides()
         (old, old_in, old_out), (new, new_in, new_out) = (self._distance(side, alpha) for side in (before, after))
-        for worse, moved, margin in (
-            (True, new - old, np.hypot(new_in, old_out)),
-            (False, old - new, np.hypot(old_in, new_out)),
-        ):
-            sure = np.flatnonzero(moved > margin)
-            if len(sure):
-                i = int(sure[np.abs(after[0] - before[0])[sure].argmax()])
-                text = f"{name_of(self.keys[i])} moved {'away from' if worse else 'towards'} the other groups"
-                if self.keys[i] not in self.hidden and len(set(self.keys) - self.hidden) > 1:
-                    rates = [w.percent(side[which][i], 1) for which in (0, 2) for side in (before, after)]
-                    text += ": its rate went from {} to {}, and theirs from {} to {}".format(*rates)
-                return Shift(worse, text + ".")
+        if (apart := new - old > np.hypot(new_in, old_out)).any():
+            return Shift(True, self._moved(apart, "moved away from"))
+        if (closer := old - new > np.hypot(old_in, new_out)).any():
+            return Shift(False, self._moved(closer, "moved towards"))
         return None
 
-    def detectable(self, alpha: float) -> tuple[float, float]:
+    def _moved(self, sure: Mask, how: str) -> str:
+        before, *_, after = self._sides()
+        index = int(np.where(sure, np.abs(after[0] - before[0]), -1).argmax())
+        text = f"{name_of(self.keys[index])} {how} the other groups"
+        if self.keys[index] not in self.hidden and len(set(self.keys) - self.hidden) > 1:
+            rates = [w.percent(side[which][index], 1) for which in (0, 2) for side in (before, after)]
+            text += ": its rate went from {} to {}, and theirs from {} to {}".format(*rates)
+        return text + "."
+
+    def detectable(self, alpha: float) -> tuple[float, float] | None:
         def variance(p: Floats, n: Floats) -> Floats:
             smoothed = (p * n + 2) / (n + 4)
             return np.asarray(smoothed * (1 - smoothed) / n)
 
         error = np.sqrt(sum(variance(*side[:2]) + variance(*side[2:]) for side in self._sides()))
         least = np.minimum(1, (_Z(POWER) - _Z(alpha / 2)) * error)
-        sizes = np.array(self.counts)[:, 3]
+        sizes = np.array(self.counts)[-1, :, 1]
         return float(least[sizes.argmax()]), float(least[sizes.argmin()])
+
+
+class Trend(AgainstRest):
+    """A slow drift, of which no single step is beyond chance: a line through each group's difference from the rest."""
+
+    def shift(self, alpha: float) -> Shift | None:
+        sides = list(self._sides())
+        difference, down, up = np.array([self._difference(side, alpha) for side in sides]).transpose(1, 0, 2)
+        weight = np.array([1 / (1 / n + 1 / rest) for _, n, _, rest in sides])
+        weight /= weight.sum(axis=0)
+        time = np.arange(len(sides))[:, None]
+        time = time - (weight * time).sum(axis=0)
+        # The line's value at either end is a weighted sum of the audits' differences.
+        first, last = (weight * (1 + time * time[end] / (weight * time**2).sum(axis=0)) for end in (0, -1))
+        outward = [end * np.sign((end * difference).sum(axis=0)) for end in (first, last)]
+        growth = outward[1] - outward[0]
+        margin = np.sqrt(((growth * np.where(growth > 0, down, up)) ** 2).sum(axis=0))
+        sure = (growth * difference).sum(axis=0) > margin
+        return Shift(True, self._moved(sure, f"drifted, over {len(sides)} audits, away from")) if sure.any() else None
+
+    def detectable(self, alpha: float) -> None:
+        return None
 
 
 @dataclass(frozen=True)
@@ -138,7 +174,7 @@ def tests_of(old: Result, new: Result, record: Record) -> list[Test]:
     """`record` is the new result's."""
     meta, synthesis = record.measures[new.measure], record.syntheses.get(new.params.get("synthesis", ""))
     if synthesis:
-        return list(_of_rates(old, new, synthesis.better == "higher", record.suppress_below))
+        return list(_of_rates(AgainstRest, [old, new], record))
     if old.value is None or new.value is None or not meta.better:
         return []
     if old.interval and new.interval:
@@ -157,11 +193,15 @@ def tests_of(old: Result, new: Result, record: Record) -> list[Test]:
         keys = [key for key in before | after if exact or (key in before and key in after)]
         counts = tuple((before.get(key, 0) / m, m, after.get(key, 0) / n, n) for key in keys)
         return [Shares(counts, "It misses its limit, and the groups' shares have moved.")] if counts else []
-    if meta.kind == "rule":
-        return [
-            Shares(((old.value, old.rows.used, new.value, new.rows.used),), "It misses its limit by more than before.")
-        ]
+    if meta.kind == "rule" and old.verdict == "fail":
+        counts = ((old.value, old.rows.used, new.value, new.rows.used),)
+        return [Shares(counts, "It misses its limit by more than before.")]
     return []
+
+
+def trends_of(results: Sequence[Result], record: Record) -> list[Test]:
+    """`record` is the last result's."""
+    return list(_of_rates(Trend, results, record)) if "synthesis" in results[-1].params else []
 
 
 def is_about_sizes(result: Result, record: Record) -> bool:
@@ -169,7 +209,7 @@ def is_about_sizes(result: Result, record: Record) -> bool:
     return bool(result.by) and record.measures[result.measure].characteristic in ("coverage", "balance")
 
 
-def _of_rates(old: Result, new: Result, ratios: bool, suppress_below: int) -> Iterator[Test]:
+def _of_rates(test: type[AgainstRest], results: Sequence[Result], record: Record) -> Iterator[Test]:
     def parts(result: Result) -> dict[str, dict[Key, tuple[float, float]]]:
         own = {"": [(g.value, g.effective_n or g.n) for g in result.groups]}
         return {
@@ -181,9 +221,11 @@ def _of_rates(old: Result, new: Result, ratios: bool, suppress_below: int) -> It
             for name, rates in result.details.get("rates_by_part", own).items()
         }
 
-    before, after = parts(old), parts(new)
-    hidden = frozenset(g.key for g in (*old.groups, *new.groups) if (g.size or 0) < suppress_below)
-    for name in [name for name in after if name in before]:
-        keys = tuple(key for key in after[name] if key in before[name])
+    ratios = record.syntheses[results[-1].params["synthesis"]].better == "higher"
+    hidden = frozenset(g.key for result in results for g in result.groups if (g.size or 0) < record.suppress_below)
+    by_audit = list(map(parts, results))
+    for name in by_audit[-1]:
+        rates = [each.get(name, {}) for each in by_audit]
+        keys = tuple(key for key in rates[-1] if all(key in each for each in rates))
         if len(keys) > 1:
-            yield AgainstRest(keys, tuple((*before[name][key], *after[name][key]) for key in keys), ratios, hidden)
+            yield test(keys, tuple(tuple(each[key] for key in keys) for each in rates), ratios, hidden)

@@ -21,7 +21,7 @@ def _case(result: fq.Result) -> Case:
     return Case(
         w.title_of(result),
         result.verdict,
-        " ".join(filter(None, [f"The value is {value}.", limit, result.reason, result.summary])),
+        " ".join(filter(None, [f"The value is {value}.", limit, w.real_gap(result), result.reason, result.summary])),
     )
 
 

@@ -61,7 +61,7 @@ def _of_report(report: fq.Report) -> Iterator[str]:
         items = ((r, item) for r in audit.requirements for item in r.evidence if item.kind == "declaration")
         yield "\n".join(f"- {_text(item.asks)} {_text(report.dossier.told(r, item))}" for r, item in items)
         yield from (block for r in published for table in report.dossier.tables(r) for block in _listing(table, 60))
-    if shown := [r for verdict in ("error", "fail", "inconclusive") for r in audit.results if r.verdict == verdict]:
+    if shown := [r for verdict in ("error", "fail", "inconclusive") for r in audit.results if r.effect == verdict]:
         cells = (
             (_verdict(r.verdict), w.title_of(r), w.value_of(r, 3), w.span(r.interval), w.limit_of(r.limit))
             for r in shown

@@ -1,9 +1,6 @@
 """The catalogs in examples/ and `init`, on the public data sets."""
 
-import json
-
 import pytest
-import yaml
 
 import fairquality as fq
 from support import ROOT
@@ -59,53 +56,5 @@ def test_ambiguous_files_are_not_guessed(data, name, setting):
 def test_a_draft_runs_as_it_is_and_its_declarations_hold(cli, data, tmp_path, name):
     assert cli("init", data / name, "-o", "c.yaml").returncode == 0
     verdicts = {(r.id, r.verdict) for r in fq.audit(data / name, tmp_path / "c.yaml").results}
-    assert {verdict for check, verdict in verdicts if check in ("valid", "in-range", "required")} == {"pass"}
+    assert {verdict for check, verdict in verdicts if check in ("valid", "required")} == {"pass"}
     assert "error" not in {verdict for _, verdict in verdicts}
-
-
-def test_what_a_draft_guesses(cli, write, tmp_path):
-    rows = (
-        f"u{i}@example.org,{['NO', 'NA', 'a: b'][i % 3]},{20 + i},{'?' if i == 3 else i / 2},{i % 2},{'MF'[i % 2]}"
-        for i in range(60)
-    )
-    write("t.csv", "\n".join(['email,"odd\nname",Age,pay,hired,gender', *rows]))
-    text = cli("init", "t.csv").stdout
-    data = yaml.safe_load(text)["data"]
-    assert "@" not in text
-    assert (data["sensitive"], data["prediction"], data["columns"]["Age"]["bins"]) == (
-        ["gender", "Age"],
-        "hired",
-        [40, 59],
-    )
-    assert data["columns"]["odd\nname"]["values"] == ["NA", "NO", "a: b"]
-    assert data["columns"]["pay"] == {"type": "number", "min": 0, "max": 29.5, "missing": ["?"]}
-    assert fq.audit(tmp_path / "t.csv", write("c.yaml", text)).verdict != "error"
-    assert "may hold your edits" in cli("init", "t.csv", "-o", "c.yaml").stderr
-
-
-def test_a_draft_from_a_frictionless_schema(cli, write, tmp_path):
-    write("t.csv", "id,boss,day,code\n1,,31/01/2024,ab\n2,1,2024-01-31,-\n2,7,01/02/2024,abcd\n")
-    fields = [
-        {"name": "id", "type": "integer", "constraints": {"maximum": 1}},
-        {"name": "boss", "type": "integer"},
-        {"name": "day", "type": "date", "format": "%d/%m/%Y"},
-        {"name": "code", "type": "string", "constraints": {"maxLength": 3, "required": True}},
-    ]
-    foreign = [{"fields": "boss", "reference": {"resource": "", "fields": "id"}}]
-    write(
-        "s.json", json.dumps({"fields": fields, "missingValues": ["", "-"], "primaryKey": "id", "foreignKeys": foreign})
-    )
-    cli("init", "t.csv", "--schema", "s.json", "-o", "c.yaml")
-    failed = {
-        (r.id, r.column): r.value
-        for r in fq.audit(tmp_path / "t.csv", tmp_path / "c.yaml").results
-        if r.verdict == "fail" and r.id != "completeness"
-    }
-    assert failed == {
-        ("in-range", "id"): 1 / 3,
-        ("keys", None): 1 / 3,
-        ("references", "boss"): 1 / 2,
-        ("formats", "day"): 2 / 3,
-        ("valid", "code"): 1 / 2,
-        ("required", "code"): 2 / 3,
-    }

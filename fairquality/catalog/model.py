@@ -27,12 +27,14 @@ class Read(Model):
     header_row: int | None = Field(None, ge=1, description="The line or row of the column names, from 1.")
     first_row: int | None = Field(None, ge=1, description="The row of the first record, if not the next.")
     names: Texts = Field((), description="Column names, for a file with no header.")
+    counts: Texts = Field((), description="Columns that each count one outcome. They become `outcome` and `count`.")
     separator: Annotated[str, Field(pattern="^[\t -!#-~]$")] | None = None
     decimal: Literal[".", ","] | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     sheet: str | None = None
     day_first: bool | None = Field(None, description="Whether 01/02/2024 is the first of February.")
     table: str | None = Field(None, description="In a database: schema.table.")
+    row_security: bool | None = Field(None, description="Audit only the rows that a database lets the role see.")
     engine: Annotated[Literal["polars", "spark"], Lowered] | None = None
     footer_rows: int | None = Field(None, ge=0, description="Filled rows at the end that are not records.")
 
@@ -56,6 +58,7 @@ class Declaration(Model):
     max: Bound | None = None
     pattern: str | None = Field(None, description="A regular expression that the whole cell matches.")
     precision: int | None = Field(None, ge=0, le=100, description="Digits after the decimal mark.")
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark, if not that of `read`.")
     format: str | None = Field(None, description="A date format, such as %d/%m/%Y.")
     min_length: int | None = Field(None, ge=0)
     max_length: int | None = Field(None, ge=0)

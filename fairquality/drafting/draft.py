@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,27 +17,29 @@ from fairquality.engines.opening import Engines
 from fairquality.errors import located
 from fairquality.needs.table import Table
 from fairquality.query import plan
-from fairquality.query.dataset import Dataset
+from fairquality.query.dataset import BENEFITS, HARMS, Dataset
 from fairquality.query.parsing import literal, quoted
 from fairquality.register.register import Register
 from fairquality.running import survey
 from fairquality.text import FALSE, TRUE, fold, named_like, printable
 from fairquality.validation import validate
 
+_AGE = "age(group|band|cat|range)?|alter|edad|edat"
 _SENSITIVE = (
-    "sex[eo]?|gender|geschlecht",
-    "race|ethnic.*",
-    "age|alter|edad|edat",
+    "sex[eo]?|gender|geschlecht|(fe)?male",
+    "race|racial|.*ethnic.*|minority|hispanic",
+    _AGE,
     "national.*|nacional.*|native|foreign|citizen.*",
     "disab.*",
     "religio.*",
     "marital|marriage",
     "pregnan.*|veteran",
 )
+_MOST_CODES = 300
 _NO_TABLE = ("data:", "  sensitive: []  # the columns that form groups", "  # label: COLUMN", "  # prediction: COLUMN")
-_BAD = "default|recid.*|fraud|churn.*|flagged|risk|reject.*|denied"
+_BAD = f"{HARMS}|recid.*|churn.*|flagged"
 _LABEL = "label|target|outcome|class|truth|actual|y|qualified|default|recid.*|fraud|income|churn.*|survived|repaid"
-_PREDICTION = "pred.*|decision|selected|hired|approved|accepted|admitted|flagged|shortlisted"
+_PREDICTION = "pred.*|decision|selected|hired|approved|accepted|admitted|flagged|shortlisted|deny|denied|rejected"
 
 
 def draft(source: Any, read: Mapping[str, Any], schema: Path | None, catalogs: Sequence[str]) -> str:
@@ -73,12 +77,12 @@ def _about_table(
     source: Any, read: Mapping[str, Any], schema: Path | None, register: Register, *, titled: bool
 ) -> list[str]:
     data = validate(Data, {"read": read})
-    stated, lost = frictionless.declarations(schema) if schema else ({}, [])
     with Engines() as engines:
         engine = engines.open(source, data.read)
         table = Table(Dataset(engine, data, {}), Catalog(), register)
         rows, _ = plan.run(survey.size(table.dataset))
         profiles = plan.run(plan.together(map(profile, table.columns)))
+        stated, lost = frictionless.declarations(schema, partial(_reads_as_numbers, table)) if schema else ({}, [])
         with located(str(schema)):
             validate(Data, {"columns": stated})
             stated = {table.column(name).name: declared for name, declared in stated.items()}
@@ -87,8 +91,10 @@ def _about_table(
             column.declaration, column.remarks = stated[column.name], []
     sensitive = _sensitive(profiles)
     return [
-        _comment(f"A draft from the {rows:,} rows of {engine.name}. It describes this table as it is, so its domains"),
-        "# and ranges pass by construction. Change them to what you require, and check every guess.",
+        _comment(
+            f"A draft from the {rows:,} rows of {engine.name}. Change it to what you require, and check every guess."
+        ),
+        "# A range that was seen is only a suggestion: give the column a `min` and a `max` to require one.",
         *(_comment(f"Not carried over from the schema: {text}") for text in lost),
         *[f"title: {_yaml(f'Audit of {engine.name}')}"] * titled,
         "data:",
@@ -103,19 +109,32 @@ def _about_table(
     ]
 
 
+def _reads_as_numbers(table: Table, name: str, decimal: str) -> bool:
+    data = table.data.model_copy(update={"read": table.data.read.model_copy(update={"decimal": decimal})})
+    spelled = Table(Dataset(table.dataset.engine, data, {}), table.catalog, table.register)
+    column = spelled.column(name)
+    return not plan.run(spelled.count(f"TEXT({column}) ~ '[0-9]' AND NUMBER({column}) IS NULL"))[0]
+
+
 def _sensitive(profiles: list[Profile]) -> list[str]:
     """One column for each attribute. More than three would leave their intersection nearly empty."""
     chosen: list[Profile] = []
     for words in _SENSITIVE:
         likely = sorted((c for c in profiles if named_like(c.name, words)), key=lambda column: not column.values)
-        if likely and len(chosen) < 3 and (likely[0].values or likely[0].edges) and likely[0] not in chosen:
+        if likely and len(chosen) < 3 and _forms_groups(likely[0]) and likely[0] not in chosen:
             chosen.append(likely.pop(0))
         for column in likely:
             column.remarks.append("may be sensitive")
     for column in chosen:
-        if column.edges and not 0 < len(column.values) <= 10:
+        if column.edges and named_like(column.name, _AGE) and not 0 < len(column.values) <= 10:
             column.declaration["bins"] = column.edges
+        elif not column.values:
+            column.declaration["type"] = "category"  # other numbers are codes, and each is a group
     return [column.name for column in chosen]
+
+
+def _forms_groups(column: Profile) -> bool:
+    return bool(column.values or (column.edges and (named_like(column.name, _AGE) or column.distinct <= _MOST_CODES)))
 
 
 def _outcomes(profiles: list[Profile]) -> Iterator[str]:
@@ -123,18 +142,25 @@ def _outcomes(profiles: list[Profile]) -> Iterator[str]:
     guessed = []
     for role, words, meaning in (("prediction", _PREDICTION, "the decision"), ("label", _LABEL, "the true outcome")):
         if likely := [column for column in two_valued if named_like(column.name, words)]:
-            guessed.append(likely[-1].name)
+            guessed.append(_positive(likely[-1]))
             two_valued.remove(likely[-1])
             yield f"  {role}: {_yaml(_positive(likely[-1]))}  # a guess at {meaning}"
         else:
             yield f"  # {role}: COLUMN  # {meaning}: a yes/no column, or a condition such as score >= 0.5"
     if two_valued:
         yield "  " + _comment("Other columns with two values: " + ", ".join(column.name for column in two_valued[:12]))
-    favourable = "negative" if guessed and named_like(guessed[0], _BAD) else "positive"
+    favourable = "negative" if guessed and _sounds_bad(guessed) else "positive"
     yield f"  {'# ' * (not guessed)}favourable: {favourable}  # the outcome that is good for the person"
     scores = (c for c in profiles if c.edges and named_like(c.name, "score|probability|proba?"))
     if score := next(scores, None):
         yield f"  score: {_yaml(score.name)}  # a guess"
+
+
+def _sounds_bad(outcomes: list[str]) -> bool:
+    """A prediction with a plain name, such as pred, is of whatever the label is."""
+    return any(
+        named_like(outcome, _BAD) for outcome in takewhile(lambda each: not named_like(each, BENEFITS), outcomes)
+    )
 
 
 def _positive(column: Profile) -> str:

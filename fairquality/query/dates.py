@@ -40,6 +40,12 @@ def date_pattern(form: str) -> str:
     return "".join(_PARTS[part] if part.startswith("%") else re.escape(part) for part in date_parts(form))
 
 
+def is_whole_date(form: str) -> bool:
+    """Whether the format has a year, a month and a day, and only codes that are supported."""
+    codes = {part for part in date_parts(form) if part.startswith("%")}
+    return codes <= _PARTS.keys() and all(codes & each for each in ({"%Y", "%y"}, {"%m", "%b", "%B"}, {"%d"}))
+
+
 def date_format(value: str) -> str | None:
     """The format of one value. Where day and month could swap, the day comes first."""
     value = value.strip()

@@ -132,11 +132,12 @@ class View:
         return sign
 
     def decimal(self, column: str) -> str:
-        mark = self.data.read.decimal or self._evident_decimal(self.shapes(column))
+        mark = self.declared(column).decimal or self.data.read.decimal or self._evident_decimal(self.shapes(column))
         if mark is None:
             raise InputError(
                 f"In column '{column}', the mark in numbers such as 1,234 or 1.234 could be for decimals or "
-                "for thousands. Name the decimal mark with `read: {decimal: ','}` or --decimal."
+                "for thousands. Name the decimal mark with the column's `decimal`, with `read: {decimal: ','}` "
+                "or with --decimal."
             )
         if mark == ",":
             self.spellings.setdefault(column, {})["decimal"] = mark
@@ -175,16 +176,11 @@ class View:
             return day
         if not day and all(form[2] == "." for form in forms if dates.can_swap(form)):
             return True
-        raise AmbiguousDates(column)
+        raise InputError(
+            f"In column '{column}', dates such as 01/02/2024 could have the day or the month first. Say which with "
+            "the column's `format`, or for all columns with `read: {day_first: true}`, --day-first or --month-first."
+        )
 
     def _any(self, column: str, pattern: str) -> bool:
         text = self.cell("text", column)
         return len(self.engine.rows([text], f"REGEXP_LIKE({text}, {literal(pattern)})", 1)[0]) > 0
-
-
-class AmbiguousDates(InputError):
-    def __init__(self, column: str) -> None:
-        super().__init__(
-            f"In column '{column}', dates such as 01/02/2024 could have the day or the month first. Say which with "
-            "the column's `format`, or for all columns with `read: {day_first: true}`, --day-first or --month-first."
-        )

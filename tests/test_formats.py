@@ -126,3 +126,9 @@ def test_a_plugins_figures_are_drawn_without_it_and_withhold_small_groups(tmp_pa
     audit.save(tmp_path / "a.json")
     page = fq.Audit.load(tmp_path / "a.json").render("html")
     assert ("dot A" in page, "dot B" in page) == (True, False)
+
+
+def test_a_pdf_never_loses_a_character_that_no_font_has():
+    unassigned = "\U0003fffd"
+    text = text_of(fq.audit(selected(**{f"A{unassigned}": (5, 50), "B": (45, 50)}), CHECKS, prediction="p"), "pdf")
+    assert ("A[U+3FFFD]" in text, "No font on the machine" in text) == (True, True)

@@ -13,7 +13,7 @@ from pydantic import PrivateAttr
 
 from fairquality.catalog.resolve import CatalogLike, Resolved, resolve
 from fairquality.errors import InputError, located
-from fairquality.files import refuse_inputs, write_whole
+from fairquality.files import StrPath, local, refuse_inputs, write_whole
 from fairquality.needs.records import Records
 from fairquality.needs.table import Column, Table
 from fairquality.query import plan
@@ -30,13 +30,11 @@ if TYPE_CHECKING:
 
     from fairquality.running.measuring import Progress
 
-StrPath = str | os.PathLike[str]
-
 
 class Audit(Record):
     """One run, with a result for each check. It holds no row, and no reference to the table."""
 
-    _inputs: tuple[Path, ...] = PrivateAttr(())
+    _inputs: tuple[StrPath, ...] = PrivateAttr(())
     _formats: dict[str, Format] = PrivateAttr({})
 
     @classmethod
@@ -44,7 +42,7 @@ class Audit(Record):
         """Open an audit file."""
         with located(os.fspath(path)):
             try:
-                content = json.loads(Path(path).read_bytes())
+                content = json.loads(local(path).read_bytes())
             except OSError as error:
                 raise InputError(f"Cannot read it: {error.strerror}.") from None
             except (ValueError, RecursionError):
@@ -54,7 +52,7 @@ class Audit(Record):
             if content["format"] > 1:
                 raise InputError(f"It has format {content['format']}, which needs a later release of fairquality.")
             audit = validate(cls, content)
-        audit._inputs = (Path(path).absolute(),)
+        audit._inputs = (local(path).absolute(),)
         return audit
 
     def render(self, ending: str, *, plugins: Iterable[object] = (), **look: Any) -> str | bytes:
@@ -62,10 +60,10 @@ class Audit(Record):
         name = ending.lower().removeprefix(".")
         return (self._formats.get(name) or Register(plugins).formats[name]).render(Report(self, validate(Look, look)))
 
-    def save(self, path: StrPath, *, plugins: Iterable[object] = (), **look: Any) -> None:
-        """Write a report, in the format that the file's ending names."""
-        refuse_inputs(Path(path), [*self._inputs, *validate(Look, look).files])
-        write_whole(Path(path), self.render(Path(path).suffix, plugins=plugins, **look))
+    def save(self, path: StrPath, *, plugins: Iterable[object] = (), force: bool = False, **look: Any) -> None:
+        """Write a report, in the format that the file's ending names. With `force`, it may replace a table."""
+        refuse_inputs(path, [*self._inputs, *validate(Look, look).files])
+        write_whole(path, self.render(Path(path).suffix, plugins=plugins, **look), force=force)
 
     def assert_passed(self, *, allow_inconclusive: bool = False) -> None:
         """For tests: raise AssertionError, with the findings, where the command line would not exit 0."""
@@ -106,16 +104,17 @@ def audit(
     sensitive: str | Sequence[str] | None = None,
     tables: Mapping[str, Any] | None = None,
     failures: StrPath | None = None,
+    force: bool = False,
     name: str | None = None,
     plugins: Iterable[object] | Register = (),
-    progress: "Progress" = lambda done, total: None,
+    progress: "Progress | None" = None,
     **data: Any,
 ) -> Audit:
     """Audit a file, a postgresql:// URL, or a pandas, Polars, Arrow or Spark frame.
 
     `catalog` is a built-in name, a file, a mapping, or a list of these. The other keywords are the keys of a
     catalog's `data` section, and override it. `tables` are second tables, by name. `failures` is a file for the
-    rows that break a rule. `name` is what reports call the table.
+    rows that break a rule, which with `force` may replace a table. `name` is what reports call the table.
     Raises InputError if the audit cannot run.
     """
     from fairquality.running.failures import check_ending
@@ -126,11 +125,11 @@ def audit(
     resolved = resolve(sources, _options(data, sensitive), {entry.name: entry.path for entry in register.catalogs})
     tables = dict(tables or {})
     named = (p for p in [table, *tables.values(), *resolved.files] if isinstance(p, str | os.PathLike))
-    inputs = [Path(p).absolute() for p in named if "://" not in str(p)]
+    inputs = [p if p == "-" else local(p).absolute() for p in named if "://" not in str(p)]
     if failures:
         check_ending(Path(failures))
-        refuse_inputs(Path(failures), inputs)
-    job = Job(table, tables, name, Path(failures) if failures else None, progress)
+        refuse_inputs(failures, inputs)
+    job = Job(table, tables, name, Path(failures) if failures else None, force, progress)
     result = Audit.model_construct(**dict(run_audit(job, resolved, register)))
     result._inputs = tuple(inputs)
     result._formats = {entry.name: entry for entry in register.formats}

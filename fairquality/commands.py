@@ -28,6 +28,7 @@ Outcome = Annotated[
 ]
 Ignored = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column that no model may use.")]
 Missing = Annotated[list[str] | None, Option(metavar="CODE", help="A value that means missing.")]
+Force = Annotated[bool, Option("--force", help="Replace a file even if it could be a table.")]
 _KEYS = {"relation": "table"}
 PAGE_ENDINGS = ("html", "json", "md", "pdf")
 
@@ -39,7 +40,7 @@ def say(*lines: str) -> None:
 
 def check_outputs(outputs: Sequence[Path], endings: Sequence[str], inputs: Iterable[str | Path]) -> None:
     """Refuse before the work is done, not after."""
-    paths = list(map(Path, inputs))
+    paths = list(inputs)
     for path in outputs:
         refuse_inputs(path, paths)
         if not path.suffix:
@@ -60,12 +61,16 @@ def _read_options(
     first_row: Annotated[int | None, Option(metavar="N", help="The row of the first record.")] = None,
     footer_rows: Annotated[int | None, Option(metavar="N", help="Rows at the end that are not records.")] = None,
     names: Annotated[str | None, Option(metavar="A,B", help="Column names, for a file with no header.")] = None,
+    counts: Annotated[str | None, Option(metavar="A,B", help="Columns that each count one outcome.")] = None,
     separator: Annotated[str | None, Option(metavar="CHAR", help="One character, or tab or space.")] = None,
     decimal: Annotated[str | None, Option(metavar="CHAR", help="The decimal mark.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1252.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     day_first: Annotated[bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
     relation: Annotated[str | None, Option("--from", metavar="SCHEMA.TABLE", help="The table in a database.")] = None,
+    row_security: Annotated[
+        bool | None, Option("--row-security", help="Audit only the rows that the role may see.")
+    ] = None,
     engine: Annotated[str | None, Option(metavar="polars|spark", help="What runs the queries on a file.")] = None,
 ) -> None:
     """The keys of a catalog's `read` section."""
@@ -78,7 +83,7 @@ def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapper(**given: Any) -> None:
         read = {_KEYS.get(name, name): value for name in options if (value := given.pop(name)) is not None}
-        command(**given, read=read | ({"names": read["names"].split(",")} if "names" in read else {}))
+        command(**given, read=read | {key: read[key].split(",") for key in ("names", "counts") if key in read})
 
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "read"]
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *options.values())]

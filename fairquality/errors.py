@@ -1,12 +1,16 @@
 """The ways in which work stops short. Their messages are shown to users, so they never quote a row."""
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 
 class InputError(Exception):
     """The data, a catalog or an option is wrong. The audit stops."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_secrets(message))
 
 
 class Unreadable(InputError):
@@ -19,6 +23,12 @@ class Undefined(Exception):
 
 class Lacks(Exception):
     """A check lacks something that its measure needs. The message names it: "a label"."""
+
+
+def without_secrets(text: str) -> str:
+    """Without the password of any URL in it, however the URL was mistyped, and whatever it was given as."""
+    text = re.sub(r"(?<=\w):/+[^\s:/]*:.*@|(?<=\w):(?!\\)\S*@", ":***@", text)
+    return re.sub(r"(?i)\b(password|pwd)\s*=\s*(?:'[^']*'|[^\s&;]+)", r"\1=***", text)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
@@ -43,5 +53,5 @@ def located(place: str | None) -> Iterator[None]:
     except InputError as error:
         if not place:
             raise
-        error.args = (f"{place}: {error}",)
+        error.args = (without_secrets(f"{place}: {error}"),)
         raise

@@ -45,6 +45,8 @@ def encoding_of(sample: bytes) -> str:
     import chardet
 
     candidates = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+    if re.search(rb"[\xc0-\xff]{3}", sample):  # a Cyrillic word. Without one, a lone ñ or € could pass for Russian
+        candidates.append("cp1251")
     return chardet.detect(sample, include_encodings=candidates, max_bytes=len(sample) + 1)["encoding"] or "utf-8"
 
 

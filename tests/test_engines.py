@@ -335,3 +335,68 @@ def test_a_missing_extra_is_one_clear_error(module, data, read, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(fq.InputError, match="pip install"):
         fq.audit(data, read=read)
+
+
+def test_times_around_a_change_of_clocks(engine):
+    moments = [datetime(2024, month, day, hour, 30) for month, day in ((3, 10), (7, 1), (11, 3)) for hour in range(9)]
+    table = pl.DataFrame({"plain": moments}).with_columns(zoned=pl.col("plain").dt.replace_time_zone("UTC"))
+    table = table.with_columns(typed=pl.col("plain").cast(str), day=pl.col("plain").dt.date())
+    rules = [
+        "zoned = plain",
+        "plain = typed",
+        "zoned - day < 0.1",
+        "TEXT(zoned) LIKE '% 02:30:00'",
+        "day = '2024-07-01'",
+    ]
+    table = table.drop("plain").with_columns(plain="zoned") if isinstance(engine, Postgres) else table
+    assert differences(engine, table, {"checks": [{"measure": "Con-I-6", "rule": rule} for rule in rules]}) == []
+
+
+def test_spark_takes_a_local_path_as_it_is(spark, tmp_path):
+    pl.DataFrame({"v": [1, None]}).write_parquet(path := tmp_path / "x[1] {a}.parquet")
+    settings = spark.session.conf
+    settings.set("fs.defaultFS", "nowhere://elsewhere")
+    try:
+        assert one(path, "Com-I-2", read={"engine": "spark"}).value == 0.5
+    finally:
+        settings.unset("fs.defaultFS")
+    (tmp_path / "_delta_log").mkdir()
+    (tmp_path / "_delta_log" / "0.json").write_text("{}")
+    for lake in (tmp_path, tmp_path.as_uri()):
+        with pytest.raises(fq.InputError, match="Delta"):
+            fq.audit(lake, read={"engine": "spark"})
+
+
+def test_spark_refuses_a_pattern_that_would_stall_and_an_old_version(spark, monkeypatch):
+    rules = ["v ~ '^(.*a){12}$'", r"v ~ '^(\w+\s?)+$'", r"v ~ '^\w+(\.\w+)*!$'"]
+    table, checks = pl.DataFrame({"v": ["a" * 60 + "!"]}), [{"measure": "Con-I-6", "rule": rule} for rule in rules]
+    assert [result.value for result in spark.audit(table, {"checks": checks}).results] == [None, None, 1]
+    monkeypatch.setattr(type(spark.session), "version", "3.5.1")
+    with pytest.raises(fq.InputError, match=r"Spark 3\.5\.1"):
+        spark.audit(table, "default")
+
+
+def test_postgres_gives_no_verdict_on_the_part_that_a_role_may_see(postgres):
+    postgres.put("main", pl.DataFrame({"v": range(300)}))
+    postgres.connection.execute(
+        "DROP ROLE IF EXISTS part; CREATE ROLE part; GRANT USAGE ON SCHEMA conformance TO part; "
+        "GRANT SELECT ON conformance.main TO part; ALTER TABLE conformance.main ENABLE ROW LEVEL SECURITY; "
+        "CREATE POLICY some_rows ON conformance.main USING (v < 200)"
+    )
+    url, read = postgres.url + "?options=-c%20role%3Dpart", {"table": "conformance.main"}
+    with pytest.raises(fq.InputError, match="--row-security"):
+        fq.audit(url, read=read)
+    found = fq.audit(url, read=read | {"row_security": True})
+    assert (found.data.rows, "row-level security" in found.data.notes[0]) == (200, True)
+
+
+def test_postgres_money_a_wide_table_and_an_unpopulated_view(postgres):
+    postgres.connection.execute(
+        "CREATE TABLE conformance.paid AS SELECT CAST(v AS money) AS v FROM (VALUES (1000.5), (50)) AS t (v); "
+        "CREATE MATERIALIZED VIEW conformance.later AS SELECT 1 AS v WITH NO DATA"
+    )
+    assert one(postgres.url, "Con-I-6", rule="v > 100", read={"table": "conformance.paid"}).value == 0.5
+    with pytest.raises(fq.InputError, match="REFRESH"):
+        fq.audit(postgres.url, read={"table": "conformance.later"})
+    wide = pl.DataFrame({f"c{index}": pl.Series([1, 1, None, index % 2], dtype=pl.Int32) for index in range(1000)})
+    assert differences(postgres, wide, "default") == []

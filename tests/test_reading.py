@@ -305,3 +305,58 @@ def test_limits(write):
 def test_a_stray_nul_near_the_top_is_just_a_character(write):
     path = write("t.csv", "name;n\n" + "a\0b;1\n" + "plain;2\n" * 40)
     assert one(path, "attribute_completeness", column="n").details == {"a": 41, "b": 41}
+
+
+SURVEY = "id,Gender,Hired\n,Response,Response\n" + "1,Female,Yes\n" * 80 + "1,Male,No\n" * 80
+QUALTRICS = """StartDate,Progress,Q1
+Start Date,Progress,Your gender?
+"{""ImportId"":""startDate""}","{""ImportId"":""progress""}","{""ImportId"":""QID1""}"
+2024-05-01 10:00:00,100,F
+"""
+
+
+@pytest.mark.parametrize(
+    ("content", "first_row", "rows"),
+    [(SURVEY, 3, 160), (QUALTRICS, 4, 1), ("name,height\n,cm\nAl,180\nBo,170\n", 3, 2)],
+)
+def test_further_headers_are_not_counted_as_people(write, content, first_row, rows):
+    with pytest.raises(fq.InputError, match=f"first_row: {first_row}"):
+        fq.audit(write("t.csv", content))
+    assert fq.audit(write("t.csv", content), read={"first_row": first_row}).data.rows == rows
+
+
+def test_a_first_record_that_is_unlike_its_sorted_neighbours_is_a_record(write):
+    assert fq.audit(write("t.csv", SURVEY.replace(",Response,Response", ",Male,No"))).data.rows == 161
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Женский", "Мужской"], "cp1251"),
+        *((names, "cp1252") for names in (["Männlich", "Größe"], ["Niña", "Sí"], ["Indígena", "Não"], ["€5", "£6"])),
+    ],
+)
+def test_windows_encodings(write, names, encoding):
+    content = "g,p\n" + "".join(f"{name},1\n" for name in names) * 10
+    assert set(values(gap(write("t.csv", content.encode(encoding))))) == set(names)
+
+
+def test_row_names_and_a_count_for_each_outcome(write):
+    path = write("t.csv", '"dept";"sex";"admit";"reject"\n"1";"A";"m";50;30\n"2";"A";"f";9;2\n"3";"B";"m";5;30\n')
+    result = one(path, "impact_ratio", by="sex", prediction="outcome = 'admit'", read={"counts": ["admit", "reject"]})
+    assert values(result) == {"f": 9 / 11, "m": 55 / 115}
+
+
+def test_the_parts_of_a_folder_may_differ_in_width_and_in_columns(tmp_path):
+    for name, part in {"k=1": {"v": pl.Series([1], dtype=pl.Int32)}, "k=2": {"v": [2**40], "w": ["x"]}}.items():
+        pl.DataFrame(part).write_parquet(tmp_path / name / "part.parquet", mkdir=True)
+    assert {r.column: r.value for r in audit(tmp_path, "Com-I-2").results} == {"v": 1, "w": 0.5, "k": 1}
+
+
+@pytest.mark.parametrize("marker", ["_delta_log/0.json", "metadata/v1.metadata.json", ".hoodie/hoodie.properties"])
+def test_a_lake_table_is_never_read_as_bare_parquet(tmp_path, write, marker):
+    pl.DataFrame({"v": [1]}).write_parquet(tmp_path / "lake" / "data" / "part.parquet", mkdir=True)
+    write(f"lake/{marker}", "{}")
+    for folder in (tmp_path, tmp_path / "lake", tmp_path / "lake" / "data"):
+        with pytest.raises(fq.InputError, match="replaced or deleted"):
+            fq.audit(folder)

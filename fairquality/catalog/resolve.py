@@ -12,6 +12,7 @@ from fairquality.catalog.document import Document, read_document
 from fairquality.catalog.model import Catalog, Check
 from fairquality.catalog.requirements import EXCLUSIONS, Requirement
 from fairquality.errors import InputError, located, unknown
+from fairquality.files import local
 from fairquality.validation import Location, validate
 
 DECLARATIONS = "declarations"
@@ -58,7 +59,7 @@ class Resolved:
             return
         name = os.fspath(source)
         built_in = isinstance(source, str) and name in self.built_ins
-        path = self.built_ins[name] if built_in else folder / name
+        path = self.built_ins[name] if built_in else folder / local(name)
         if not path.exists() and not path.suffix:
             raise unknown("catalog", name, self.built_ins)
         if path.resolve() in parents:

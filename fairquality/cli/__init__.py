@@ -12,7 +12,7 @@ import typer
 
 import fairquality
 from fairquality.cli import auditing, browsing, comparing
-from fairquality.errors import InputError
+from fairquality.errors import InputError, without_secrets
 from fairquality.text import printable
 
 CANNOT_RUN = 2
@@ -63,7 +63,9 @@ def main() -> None:
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Unwinding removes temporary copies of the data.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
+        if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     app = typer.Typer(
         callback=_root,
         no_args_is_help=True,
@@ -74,7 +76,11 @@ def main() -> None:
     try:
         for name, command in _commands().items():
             app.command(name)(command)
-        app(prog_name="fairquality")
+        sys.exit(app(prog_name="fairquality", standalone_mode=False))
+    except typer.TyperException as error:  # a wrong option, whose message repeats what was typed
+        message = without_secrets(error.format_message())
+        typer.echo(f"Error: {printable(message)} See --help." if sys.argv[1:] else message, err=True)
+        sys.exit(error.exit_code)
     except InputError as error:
         typer.echo(f"Error: {printable(str(error))}", err=True)
         sys.exit(CANNOT_RUN)

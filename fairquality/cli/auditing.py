@@ -10,6 +10,7 @@ from typer import Argument, Option
 import fairquality as fq
 from fairquality.commands import (
     Data,
+    Force,
     Ignored,
     Missing,
     Outcome,
@@ -23,7 +24,7 @@ from fairquality.commands import (
     with_read_options,
 )
 from fairquality.errors import InputError
-from fairquality.files import write_whole
+from fairquality.files import local, write_whole
 from fairquality.text import printable
 
 STATUS = {"error": 2, "fail": 1, "inconclusive": 3}
@@ -36,6 +37,7 @@ Catalogs = Annotated[list[str] | None, Option("-c", "--catalog", metavar="CATALO
 def demo(
     output: Outputs = None,
     save_table: Annotated[Path | None, Option(metavar="FILE.csv", help="Also write the table.")] = None,
+    force: Force = False,
 ) -> None:
     """Audit a built-in synthetic hiring table that has faults planted in it."""
     from fairquality import demo as hiring
@@ -43,9 +45,9 @@ def demo(
     register, outputs = fq.Register(), output or [Path("fairquality-demo.html")]
     check_outputs(outputs, _endings(register), [])
     result = fq.audit(hiring.table(), hiring.CATALOG, name="a synthetic hiring table", plugins=register)
-    _deliver(result, outputs)
     if save_table:
-        write_whole(save_table, hiring.table().fill_nan(None).write_csv())
+        write_whole(save_table, hiring.table().fill_nan(None).write_csv(), force=force, is_data=True)
+    _deliver(result, outputs, force=force)
     typer.echo(
         "\nNow try your own data:\n  fairquality audit data.csv -s sex --prediction 'score >= 0.5' -o report.html"
     )
@@ -77,6 +79,7 @@ def audit(
     logo: Logo = None,
     template: Template = None,
     allow_inconclusive: Annotated[bool, Option("--allow-inconclusive", help="Exit 0 instead of 3.")] = False,
+    force: Force = False,
     *,
     read: dict[str, Any],
 ) -> None:
@@ -84,7 +87,7 @@ def audit(
     register = fq.Register(plugin or ())
     tables = named_tables(table)
     check_outputs(output or [], _endings(register), [data, *tables.values(), *(catalog or ()), *(plugin or ())])
-    if failures and failures.resolve() in map(Path.resolve, output or ()):
+    if failures and local(failures).resolve() in (local(path).resolve() for path in output or ()):
         raise InputError("The failing rows need a file of their own.")
     with progress_bar("Auditing") as progress:
         result = fq.audit(
@@ -106,9 +109,10 @@ def audit(
             as_of=as_of,
             tables=tables,
             failures=failures,
+            force=force,
             read=read or None,
         )
-    _deliver(result, output or [], organisation=organisation, logo=logo, template=template)
+    _deliver(result, output or [], force=force, organisation=organisation, logo=logo, template=template)
     excused = allow_inconclusive and result.verdict == "inconclusive"
     raise typer.Exit(0 if excused else STATUS.get(result.verdict, 0))
 
@@ -127,7 +131,7 @@ def init(
 
     if not (data or catalog):
         raise InputError("Give a table to draft from, a catalog with -c, or both.")
-    if output and output.exists():
+    if output and local(output).exists():
         raise InputError(f"{output} exists, and may hold your edits. Remove it, or choose another name.")
     with progress_bar("Profiling"):
         text = draft(data, read, schema, catalog or [])
@@ -144,6 +148,7 @@ def report(
     organisation: Organisation = None,
     logo: Logo = None,
     template: Template = None,
+    force: Force = False,
 ) -> None:
     """Render an audit file again, without the data or the plugins."""
     check_outputs(output or [], _endings(fq.Register(plugin or ())), [audit_file, *(plugin or ())])
@@ -151,6 +156,7 @@ def report(
         fq.Audit.load(audit_file),
         output or [],
         plugins=plugin or (),
+        force=force,
         organisation=organisation,
         logo=logo,
         template=template,

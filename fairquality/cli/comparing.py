@@ -10,6 +10,7 @@ import fairquality as fq
 from fairquality.commands import (
     PAGE_ENDINGS,
     Data,
+    Force,
     Outputs,
     Plugins,
     Tables,
@@ -26,12 +27,16 @@ def _some(lines: list[str]) -> list[str]:
     return [f"  - {line}" for line in lines[:_SHOWN]] + [f"  and {len(lines) - _SHOWN:,} more"] * (len(lines) > _SHOWN)
 
 
-def diff(audit_files: Annotated[list[Path], Argument(metavar="OLD.json NEW.json")], output: Outputs = None) -> None:
+def diff(
+    audit_files: Annotated[list[Path], Argument(metavar="OLD.json NEW.json")],
+    output: Outputs = None,
+    force: Force = False,
+) -> None:
     """Exit 1 if the last audit is worse than the one before, beyond chance. Given more, a drift counts too."""
     check_outputs(output or [], PAGE_ENDINGS, audit_files)
     found = fq.diff(*map(fq.Audit.load, audit_files))
     for path in output or ():
-        found.page.save(path)
+        found.page.save(path, force=force)
     told: dict[str, list[str]] = {}
     for change in found.worse:
         told.setdefault(change.text, []).append(found.title_of(change.identity))

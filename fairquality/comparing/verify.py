@@ -36,7 +36,7 @@ def verify(
     resolved.add(audit.catalog.resolved)
     resolved.optional, resolved.names = set(audit.catalog.optional), list(audit.catalog.names)
     resolved.amended = set(audit.catalog.amended)
-    job = Job(table, {name: tables[name] for name in audit.tables}, audit.data.name, None, lambda *_: None)
+    job = Job(table, {name: tables[name] for name in audit.tables}, audit.data.name)
     try:
         again = run_audit(job, resolved, register)
     except Unreadable:

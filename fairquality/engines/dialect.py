@@ -1,7 +1,7 @@
 """The few operations that each SQL engine spells in its own way. Arguments and results are SQL."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from sqlglot import exp, parse_one
 
@@ -75,9 +75,16 @@ class Dialect(ABC):
     def among(self, x: str, texts: list[str]) -> str:
         return f"{x} IN ({', '.join(map(self.literal, texts))})"
 
-    def translate(self, bound: str) -> str:
-        """The shared SQL in this dialect."""
-        return self._sql(parse_one(bound))
+    def together(self, parts: list[str]) -> str:
+        """Many values as a key to partition by."""
+        return ", ".join(parts)
+
+    def translate(self, bound: str, cells: Mapping[str, str] | None = None) -> str:
+        """The shared SQL in this dialect, with any `cells` written out in place of their names."""
+        tree = exp.Paren(this=parse_one(bound))
+        for column in list(tree.find_all(exp.Column)) if cells else ():
+            column.replace(exp.Var(this=f"({(cells or {})[column.name]})"))
+        return self._sql(tree)
 
     def _sql(self, tree: exp.Expr) -> str:
         def translated(node: exp.Expr) -> exp.Expr:

@@ -2,12 +2,12 @@
 
 import re
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, Self
 
 from fairquality.catalog.model import Read
 from fairquality.engines.polars_engine import PolarsEngine
 from fairquality.errors import InputError
+from fairquality.files import local
 from fairquality.query.model import Engine
 from fairquality.reading.opening import opened
 
@@ -24,14 +24,14 @@ class Engines(ExitStack):
 
     def open(self, table: Any, read: Read) -> Engine:
         is_url = isinstance(table, str) and _POSTGRES.match(table)
-        is_name = isinstance(table, str) and not (table == "-" or "://" in table or Path(table).exists())
+        is_name = isinstance(table, str) and not (table == "-" or "://" in table or local(table).exists())
         if is_url or (is_name and self._connections):
             from fairquality.engines.postgres import PostgresEngine, connected
 
             url = _POSTGRES.sub("postgresql://", table) if is_url else next(iter(self._connections))
             if url not in self._connections:
                 self._connections[url] = self.enter_context(connected(url))
-            return PostgresEngine(self._connections[url], read.table if is_url else table)
+            return PostgresEngine(self._connections[url], read.table if is_url else table, read.row_security)
         if read.table and not self._connections:
             raise InputError("--from names a table in a database, so the data should be a postgresql:// URL.")
         if self._on_spark or read.engine == "spark" or hasattr(type(table), "sparkSession"):

@@ -40,7 +40,41 @@ def for_java(pattern: str) -> str:
     tokens = _TOKEN.findall(pattern)
     if any(_OTHER_FLAGS.fullmatch(token) for token in tokens):
         raise Lacks("a pattern that Spark can run, whose only flags are i and s")
+    if _repeats_a_repeat(tokens):
+        raise Lacks(r"a pattern that Spark can run in time, which does not repeat a group such as (.*a) or (\w+)")
     return "(?Ud)" + "".join(map(spelled, tokens))  # Unicode classes, and only \n ends a line
+
+
+def _repeats_a_repeat(tokens: list[str]) -> bool:
+    """Java tries every way to share the text among such repeats. A separator that they cannot match leaves one way."""
+    starts = []
+    for index, token in enumerate(tokens):
+        if token.startswith("(") and not re.fullmatch(r"\(\?[a-zA-Z-]*\)", token):
+            starts.append(index)
+        elif token == ")" and starts:
+            body = tokens[starts.pop() + 1 : index]
+            if tokens[index + 1 : index + 2] in (["*"], ["+"], ["{"]) and _is_ambiguous(body):
+                return True
+    return False
+
+
+def _is_ambiguous(body: list[str]) -> bool:
+    following = list(zip(body, [*body[1:], ""], strict=True))
+    repeated = [token for token, after in following if after in ("*", "+")]
+    separators = [
+        token[-1]
+        for token, after in following
+        if re.fullmatch(r"\\\W|[^()\[.*+?|{}\\]", token) and after not in ("*", "?")
+    ]
+
+    def can_match(atom: str, character: str) -> bool:
+        try:
+            return bool(re.fullmatch(f"(?is){atom}", character))
+        except re.error:
+            return True
+
+    is_separated = "|" not in body and any(not any(can_match(atom, each) for atom in repeated) for each in separators)
+    return bool(repeated) and not is_separated
 
 
 def for_postgres(pattern: str) -> str:

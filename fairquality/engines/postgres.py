@@ -88,9 +88,12 @@ class PostgresDialect(Dialect):
     def seconds(self, x: str) -> str:
         return f"CASE WHEN ISFINITE({x}) THEN CAST(FLOOR(EXTRACT(EPOCH FROM {x}) * 1000) AS float8) / 1000 END"
 
+    def together(self, parts: list[str]) -> str:
+        return f'(CAST(ROW({", ".join(parts)}) AS text) COLLATE "C")'
+
     def same(self, ours: list[str], theirs: list[str]) -> str:
         # IS NOT DISTINCT FROM cannot be hashed.
-        return " = ".join(f'(CAST(ROW({", ".join(side)}) AS text) COLLATE "C")' for side in (ours, theirs))
+        return f"{self.together(ours)} = {self.together(theirs)}"
 
     def own(self, node: exp.Expr, sql: Callable[[exp.Expr], str]) -> str | None:
         if isinstance(node, exp.Mod):
@@ -166,6 +169,15 @@ def _fetch(connection: Any, sql: str, *, first: str | None = None, keep: bool = 
     except psycopg.Error as error:
         if connection.closed or connection.broken:
             raise Unreadable("The connection to PostgreSQL was lost.") from None
+        if error.diag.source_function == "check_enable_rls":
+            raise Unreadable(
+                "Row-level security may hide rows of this table from this role. Use a role that sees them all, or "
+                "accept an audit of the visible rows with `read: {row_security: true}` or --row-security."
+            ) from None
+        if isinstance(error, psycopg.errors.ObjectNotInPrerequisiteState):
+            raise Unreadable("The view has not been populated. Run REFRESH MATERIALIZED VIEW first.") from None
+        if isinstance(error, psycopg.errors.TooManyColumns):
+            raise Lacks("fewer columns at once, since PostgreSQL allows a query 1,664 values") from None
         if isinstance(error, psycopg.errors.InsufficientPrivilege | psycopg.errors.QueryCanceled):
             raise Unreadable(f"PostgreSQL stopped the audit ({type(error).__name__}).") from None
         if _NOT_ASCII in str(error):
@@ -176,7 +188,7 @@ def _fetch(connection: Any, sql: str, *, first: str | None = None, keep: bool = 
 class PostgresEngine(SqlEngine):
     row_hash = "HASH_RECORD_EXTENDED(ROW({}), 0)"
 
-    def __init__(self, connection: Any, table: str | None) -> None:
+    def __init__(self, connection: Any, table: str | None, row_security: bool | None) -> None:
         if not table:
             raise InputError("Name the table in the database, with --from schema.table or `read: {table: ...}`.")
         sql = "SELECT getdatabaseencoding(), EXISTS (SELECT 1 FROM pg_collation WHERE collname = 'und-x-icu')"
@@ -184,6 +196,8 @@ class PostgresEngine(SqlEngine):
         if encoding not in ("UTF8", "SQL_ASCII"):
             raise InputError(f"The database should have the encoding UTF8, not {encoding}.")
         self.dialect = PostgresDialect() if encoding == "UTF8" and has_icu else AsciiDialect()
+        # With this off, PostgreSQL refuses a query from which a policy would hide rows.
+        _fetch(connection, f"SET LOCAL row_security = {'on' if row_security else 'off'}", keep=True)
         relation, columns = _found(connection, table), []
         for column in _fetch(connection, f"SELECT * FROM {relation} LIMIT 0").description:
             stored_as = _type_name(connection, column)
@@ -191,7 +205,13 @@ class PostgresEngine(SqlEngine):
             columns.append(
                 (column.name, Stored(form.format(f"t.{quoted(column.name)}"), kind, stored_as == "interval"))
             )
-        super().__init__(relation, connection, relation, columns, {"format": "PostgreSQL"})
+        super().__init__(
+            relation,
+            connection,
+            relation,
+            columns,
+            {"format": "PostgreSQL"} | ({"row_security": True} if row_security else {}),
+        )
 
     def run(self, sql: str, first: str | None = None) -> Answer:
         cursor = _fetch(self.session, sql, first=first)

@@ -18,10 +18,14 @@ from fairquality.engines.patterns import for_java
 from fairquality.engines.sql_cells import PLAIN_NUMBER, Stored, Type
 from fairquality.engines.sql_engine import SqlEngine
 from fairquality.errors import InputError, Unreadable
+from fairquality.files import local
 from fairquality.query.model import Answer
 from fairquality.reading.opening import opened
+from fairquality.reading.parquet import LAKES, lake_error, refuse_lakes
 from fairquality.reading.source import position
 
+# TIMESTAMPADD and its kin go by the session's time zone, even for a timestamp that has none. Intervals do not.
+_EPOCH = "TIMESTAMP_NTZ '1970-01-01'"
 _TYPES: dict[str, tuple[Type, str]] = {
     **dict.fromkeys(["byte", "short", "integer", "long"], ("integer", "CAST({} AS BIGINT)")),
     **dict.fromkeys(["array", "map", "struct"], ("text", "TO_JSON({})")),
@@ -31,7 +35,7 @@ _TYPES: dict[str, tuple[Type, str]] = {
     "boolean": ("boolean", "{}"),
     "date": ("date", "{}"),
     "timestamp_ntz": ("timestamp", "{}"),
-    "timestamp": ("timestamp", "TIMESTAMPADD(MICROSECOND, UNIX_MICROS({}), TIMESTAMP_NTZ '1970-01-01')"),
+    "timestamp": ("timestamp", f"({_EPOCH} + INTERVAL '0.000001' SECOND * UNIX_MICROS({{}}))"),
     "daytimeinterval": ("float", "CAST(CAST(CAST({} AS INTERVAL DAY TO SECOND) AS DECIMAL(24, 6)) AS DOUBLE)"),
     "binary": ("text", "LOWER(HEX({}))"),
 }
@@ -77,7 +81,7 @@ class SparkDialect(Dialect):
         return f"DATE_FORMAT({x}, 'yyyy-MM-dd HH:mm:ss.SSSSSS')"
 
     def seconds(self, x: str) -> str:
-        return f"(TIMESTAMPDIFF(MILLISECOND, TIMESTAMP_NTZ '1970-01-01', CAST({x} AS TIMESTAMP_NTZ)) / 1000D)"
+        return f"(FLOOR(CAST(CAST({x} AS TIMESTAMP_NTZ) - {_EPOCH} AS DECIMAL(24, 6)) * 1000) / 1000D)"
 
     def same(self, ours: list[str], theirs: list[str]) -> str:
         return " AND ".join(f"{a} <=> {b}" for a, b in zip(ours, theirs, strict=True))
@@ -117,6 +121,8 @@ def on_spark(table: Any, read: Read) -> Iterator[SparkEngine]:
             (table, "a Spark frame", {}) if hasattr(type(table), "sparkSession") else _load(table, read, stack)
         )
         session, view = frame.sparkSession, f"fairquality_{uuid.uuid4().hex}"
+        if int(session.version.partition(".")[0]) < 4:
+            raise InputError(f"This is Spark {session.version}, and fairquality needs version 4 or later.")
         frame.toDF(*map(position, range(len(frame.columns)))).createTempView(view)
         columns = []
         for index, field in enumerate(frame.schema.fields):
@@ -134,16 +140,19 @@ def on_spark(table: Any, read: Read) -> Iterator[SparkEngine]:
 def _load(table: Any, read: Read, stack: ExitStack) -> tuple[Any, str, dict[str, Any]]:
     """Parquet and tables are read by Spark. Anything else is read here first, so that it means what it always does."""
     session, is_named = _session(), isinstance(table, str | os.PathLike)
-    path = Path(table).expanduser() if is_named else None
+    path = local(table) if is_named else None
     if path and (path.is_dir() or path.suffix.lower() == ".parquet" or not (path.exists() or table == "-")):
         name = re.sub(r"//[^/]*@|\?.*", "", str(table)).rstrip("/").rpartition("/")[2]
+        if read.counts:
+            raise InputError("`counts` needs a file that is read here. Leave out --engine spark.")
+        if path.is_dir():
+            refuse_lakes(path)
+        elif not path.exists() and "/" in str(table):
+            _refuse_remote_lakes(session, str(table))
         try:
             if path.exists() or "/" in str(table) or path.suffix.lower() == ".parquet":
-                return (
-                    session.read.parquet(str(path.absolute() if path.exists() else table)),
-                    name,
-                    {"format": "Parquet"},
-                )
+                reader = session.read.option("mergeSchema", "true")  # else one file decides the columns
+                return reader.parquet(_uri(path) if path.exists() else str(table)), name, {"format": "Parquet"}
             return session.table(table), name, {}
         except Exception as error:
             raise Unreadable(f"Spark finds no table or Parquet data at {name} ({type(error).__name__}).") from None
@@ -152,7 +161,21 @@ def _load(table: Any, read: Read, stack: ExitStack) -> tuple[Any, str, dict[str,
         raise InputError("On Spark, each column needs a name of its own.")
     copy = Path(stack.enter_context(TemporaryDirectory(prefix="fairquality-"))) / "table.parquet"
     source.frame.select(source.columns.values()).sink_parquet(copy)
-    return session.read.parquet(str(copy)).toDF(*source.columns), source.name, source.how
+    return session.read.parquet(_uri(copy)).toDF(*source.columns), source.name, source.how
+
+
+def _uri(path: Path) -> str:
+    """A bare path would be looked for on the default file system, and taken for a pattern."""
+    return "file://" + re.sub(r"[\[\]{}*?\\]", r"\\\g<0>", path.absolute().as_posix())
+
+
+def _refuse_remote_lakes(session: Any, folder: str) -> None:
+    for marker, kind in LAKES.items():
+        try:
+            session.read.text(f"{folder.rstrip('/')}/{marker}").inputFiles()
+        except Exception:
+            continue  # it is not there
+        raise lake_error(kind)
 
 
 def _session() -> Any:

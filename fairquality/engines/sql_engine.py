@@ -12,6 +12,9 @@ from fairquality.errors import InputError, Lacks
 from fairquality.query.model import Answer, Engine, Lookup, Query, Sum, TooManyGroups, Window
 from fairquality.reading.source import check_width
 
+_WIDE = 800
+"""PostgreSQL takes 1,664 values in a row, so more than half as many are handled in parts."""
+
 
 class SqlEngine(Engine):
     dialect: Dialect
@@ -51,7 +54,10 @@ class SqlEngine(Engine):
         return self.shuffled(self._select(values, where), most) if of > most else self.rows(values, where, None)
 
     def fingerprint(self) -> str:
-        row = self.row_hash.format(", ".join(f"{stored.sql}, {stored.sql} IS NULL" for stored in self.stored.values()))
+        values = [f"{stored.sql}, {stored.sql} IS NULL" for stored in self.stored.values()]
+        if len(values) > _WIDE:
+            values = [self.row_hash.format(", ".join(values[at : at + _WIDE])) for at in range(0, len(values), _WIDE)]
+        row = self.row_hash.format(", ".join(values))
         total = f"CAST(SUM(CAST({row} AS DECIMAL(38, 0))) AS {self.dialect.string})"
         sums = [series.item() for series in self.run(f"SELECT COUNT(*) AS n, {total} AS h FROM {self.relation} AS t")]
         return f"{self.dialect.name}-rows:{hashlib.sha256(repr((list(self.stored), sums)).encode()).hexdigest()}"
@@ -80,12 +86,10 @@ class SqlEngine(Engine):
 
     def _view(self, expressions: Sequence[Sum | str], where: str | None) -> str:
         """The rows that count, with the cells that the expressions read."""
-        wanted = {name: self.cells[name] for name in self.cells_in([*expressions, where])}
-        cells = [
-            f"{Cells(self.dialect, cell, self.stored[cell.column]).sql} AS {name}" for name, cell in wanted.items()
-        ]
-        view = f"(SELECT {', '.join(cells) or '1 AS one'} FROM {self.relation} AS t) AS v"
-        view = f"(SELECT * FROM {view} WHERE {self.dialect.translate(where)}) AS v" if where else view
+        cells = (f"{sql} AS {name}" for name, sql in self._cells_in(expressions).items())
+        # The condition's cells are not selected, since PostgreSQL allows only so many columns.
+        among = f" WHERE {self.dialect.translate(where, self._cells_in([where]))}" if where else ""
+        view = f"(SELECT {', '.join(cells) or '1 AS one'} FROM {self.relation} AS t{among}) AS v"
         for name, match in self.matches_in(expressions).items():
             if isinstance(match, Lookup):
                 view = f"(SELECT v.*, o.found AS {name} FROM {view} LEFT JOIN {self._joined(match)}) AS v"
@@ -93,8 +97,13 @@ class SqlEngine(Engine):
                 view = f"(SELECT *, {self._window(match)} AS {name} FROM {view}) AS v"
         return view
 
+    def _cells_in(self, expressions: Sequence[Sum | str]) -> dict[str, str]:
+        wanted = {name: self.cells[name] for name in self.cells_in(expressions)}
+        return {name: Cells(self.dialect, cell, self.stored[cell.column]).sql for name, cell in wanted.items()}
+
     def _window(self, window: Window) -> str:
-        parts = ", ".join(map(self.dialect.translate, window.parts))
+        each = list(map(self.dialect.translate, window.parts))
+        parts = self.dialect.together(each) if len(each) > _WIDE else ", ".join(each)
         if window.repeats:
             return f"ROW_NUMBER() OVER (PARTITION BY {parts} ORDER BY 1) > 1"
         people = f"SUM({window.count})" if window.count else "COUNT(*)"

@@ -47,6 +47,10 @@ class Dataset:
         places: Mapping[Location, str | None],
         others: Mapping[str, View] | None = None,
     ) -> None:
+        if data.read.counts and "counts" in engine.how:
+            if data.count not in (None, "count"):
+                raise InputError("`counts` makes the column that counts people, so leave `count` out.")
+            data = data.model_copy(update={"count": "count"})
         self.engine = engine
         self.data = data
         self.view = View(engine, data, others)

@@ -32,7 +32,10 @@ def _in_step(tasks: list[Steps[T]]) -> Steps[list[T]]:
             waiting = {}
             for index, reply in replies.items():
                 try:
-                    waiting[index] = tasks[index].send(reply)
+                    asked = tasks[index].send(reply)
+                    while not isinstance(asked, list):  # it awaits something of asyncio's, and there is no event loop
+                        asked = tasks[index].throw(RuntimeError())
+                    waiting[index] = asked
                 except StopIteration as done:
                     results[index] = done.value
             if not waiting:

@@ -19,6 +19,8 @@ from fairquality.rates.significance import fisher, sure_pairs, surest_ends
 from fairquality.results import Key, name_of
 
 _FEW = 30
+_SUSPICION = ALPHA / 2
+"""The groups of a column share the usual level with its intersections."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Standing:
         for part in self.fractions.parts.values() if optional.any() else ():
             rated = np.flatnonzero(self._compared & (part.b[1] > 0))
             rates = self.gap.rates(self.fractions, part, self._compared)
-            for group, other in sure_pairs(rates, ALPHA / optional.sum() / rates.parts):
+            for group, other in sure_pairs(rates, _SUSPICION / optional.sum() / rates.parts):
                 pair = np.isin(np.arange(len(suspect)), rated[[group, other]])
                 is_news = (pair & optional & ~suspect).any() and suspect.sum() < _FEW
                 if is_news and self.gap.verdict([self.gap.rates(self.fractions, part, pair)], on_value=True) == "fail":

@@ -14,6 +14,7 @@ from statistics import mode
 
 import polars as pl
 
+from fairquality import limits
 from fairquality.catalog.model import Read
 from fairquality.errors import InputError
 from fairquality.reading import layout
@@ -57,6 +58,7 @@ class _Text:
 
 def read_delimited(path: Path, read: Read, scratch: Path, ending: str, encoding: str) -> Source:
     """`path` is in UTF-8, whatever `encoding` it came in."""
+    _check_line_length(path)
     with path.open(encoding="utf-8-sig") as file:
         lines = [line for line in file.readlines(_BLOCK) + list(islice(file, 5)) if line.strip()]
     if 100 * sum(line.count("\0") for line in lines) > sum(map(len, lines)):
@@ -68,6 +70,8 @@ def read_delimited(path: Path, read: Read, scratch: Path, ending: str, encoding:
     numbered = list(islice(text.rows(), layout.HEAD_ROWS + max(read.header_row or 0, read.first_row or 0)))
     head = [row for _, row in numbered]
     check_width(max(map(len, head), default=0))
+    if not read.names and _has_row_names(head, lines):
+        head[0] = ["", *head[0]]
     header = layout.find_header(head, read)
     first_line = numbered[header.start][0] if header.start < len(head) else None
     keep = 5 + (read.footer_rows or 0)
@@ -84,8 +88,30 @@ def read_delimited(path: Path, read: Read, scratch: Path, ending: str, encoding:
         ).head(body.length if end is None else end)
     if plain and spaced:
         frame = frame.with_columns(pl.all().str.strip_chars_start(" "))
+    layout.refuse_further_headers(header, head, frame)
     how = {"format": "text", "encoding": encoding.lower(), "separator": separator, **header.how}
     return Source(frame, header.names, how, header.start + 1, body.has_empty_records, path.stat().st_size < 200e6)
+
+
+def _check_line_length(path: Path) -> None:
+    """A line of twice the limit must cross one of these points, and one under the limit is always let through."""
+    with path.open("rb") as file:
+        for start in range(0, path.stat().st_size - limits.LINE_LENGTH, limits.LINE_LENGTH):
+            file.seek(start)
+            if len(line := file.readline(limits.LINE_LENGTH)) == limits.LINE_LENGTH and b"\r" not in line:
+                raise InputError(f"A line is over the limit of {limits.LINE_LENGTH:,} bytes.")
+
+
+def _has_row_names(head: list[list[str]], lines: list[str]) -> bool:
+    """R starts each record with a name of its own, in quotes, and gives that column no place in the header."""
+    records = list(filter(layout.filled, head[1:]))
+    return (
+        bool(records)
+        and all(len(row) == len(head[0]) + 1 for row in records)
+        and any(row[-1] for row in records)
+        and len({row[0] for row in records}) == len(records)
+        and all(line.startswith('"') for line in lines[:2])
+    )
 
 
 def _separator(lines: list[str], ending: str) -> str:

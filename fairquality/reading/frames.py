@@ -71,6 +71,9 @@ def _from_series(series: Any) -> pl.Series:
         return names.gather(pl.Series(series.cat.codes.to_numpy()).cast(pl.Int64).replace(-1, None))
     if hasattr(series, "sparse"):
         series = series.sparse.to_dense()
+    if series.dtype == object and sys.modules["pandas"].api.types.infer_dtype(series) != "string":
+        cells = [cell.hex() if isinstance(cell, bytes | bytearray) else cell for cell in series]
+        series = type(series)(cells, dtype=object)
     # An object column may mix types, and intervals and periods have no Polars type.
     return pl.Series(pl.from_pandas(series if series.dtype.kind in "biufMm" else series.astype("string")))
 

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import Any
+
+import polars as pl
 
 from fairquality.catalog.model import Read
 from fairquality.errors import InputError
@@ -24,6 +26,8 @@ class Header:
     start: int
     """The index of the first row after the header."""
     how: dict[str, Any]
+    doubted: Sequence[int] = ()
+    """The indexes of the first records, if they look like further headers or units."""
 
 
 def filled(row: Row) -> int:
@@ -45,14 +49,15 @@ def find_header(rows: Sequence[Row], read: Read) -> Header:
         start += list(map(fold, rows[start])) == list(map(fold, read.names))
         start = read.first_row - 1 if read.first_row else start
         return Header(list(read.names), start, {"header_row": None, "first_row": start + 1})
-    at = read.header_row - 1 if read.header_row else _header_index(rows, check_next=not read.first_row)
+    at = read.header_row - 1 if read.header_row else _header_index(rows)
     if read.first_row and read.first_row <= at + 1:
         raise InputError(f"`first_row` is {read.first_row}, but the header is in row {at + 1}.")
     start = read.first_row - 1 if read.first_row else at + 1
-    return Header(list(read.names or rows[at]), start, {"header_row": at + 1, "first_row": start + 1})
+    doubted = [] if read.first_row else _further_headers(rows, at)
+    return Header(list(read.names or rows[at]), start, {"header_row": at + 1, "first_row": start + 1}, doubted)
 
 
-def _header_index(rows: Sequence[Row], check_next: bool) -> int:
+def _header_index(rows: Sequence[Row]) -> int:
     used = [index for index, row in enumerate(rows) if filled(row)]
     tabular = [index for index in used if filled(rows[index]) > 1]
     if 2 * len(tabular) < len(used) and sum(len(rows[index]) > 1 for index in used) * 2 <= len(used):
@@ -71,14 +76,32 @@ def _header_index(rows: Sequence[Row], check_next: bool) -> int:
             f"Row {at + 1} looks like a record, not a header. Give the column names with `read: {{names: [...]}}` "
             f"or --names, or confirm the header with `read: {{header_row: {at + 1}}}` or --header-row."
         )
-    after = next((index for index in used if index > at), None)
-    if check_next and after and _Fit.of(rows, after).is_second_header:
-        raise InputError(
-            f"Rows {at + 1} and {after + 1} both look like headers. Choose one with `read: "
-            f"{{header_row: {after + 1}}}` "
-            "or --header-row, and set `first_row` or --first-row if the records begin further down."
-        )
     return at
+
+
+def _further_headers(rows: Sequence[Row], at: int) -> list[int]:
+    """The rows right under the header that fit none of their columns."""
+    below = (index for index in range(at + 1, len(rows)) if filled(rows[index]))
+    return list(takewhile(lambda index: _Fit.of(rows, index, rows[at]).is_second_header, islice(below, 5)))
+
+
+def refuse_further_headers(header: Header, rows: Sequence[Row], records: pl.LazyFrame) -> None:
+    """A sorted table can start with a record that is unlike the next ones, so all the records have their say."""
+    if not header.doubted:
+        return
+    second, last = header.doubted[0], header.doubted[-1]
+    cells = [(index, cell.strip()) for index, cell in enumerate(rows[second][: len(header.names)])]
+    again = [pl.nth(index).str.strip_chars() == cell for index, cell in cells if cell not in ("", *LIKELY_MISSING)]
+    if records.slice(last + 1 - header.start).filter(pl.any_horizontal(again)).head(1).collect().is_empty():
+        raise InputError(
+            f"Rows {header.start} and {second + 1} both look like headers. Say where the records begin, with "
+            f"`read: {{first_row: {last + 2}}}` or --first-row ({second + 1} if it is a record). If it holds the "
+            f"column names, give `read: {{header_row: {second + 1}}}` or --header-row."
+        )
+
+
+def _letters(cell: str) -> str:
+    return "".join(filter(str.isalnum, cell)).lower()
 
 
 def _typed(cell: str) -> bool:
@@ -95,10 +118,16 @@ class _Fit:
     words: int = 0  # a cell above text
     recurs: int = 0  # … that occurs again below
     novel: int = 0  # … that does not, though the values below repeat
+    echoes: int = 0  # the column's name again
+    blanks: int = 0
 
     @classmethod
-    def of(cls, rows: Sequence[Row], index: int) -> "_Fit":
-        fit = cls()
+    def of(cls, rows: Sequence[Row], index: int, header: Row = ()) -> "_Fit":
+        fit = cls(blanks=len(rows[index]) - filled(rows[index]))
+        if list(rows[index]) != list(header):  # a repeated header has an error of its own
+            fit.echoes = sum(
+                _letters(cell) == _letters(name) != "" for cell, name in zip(rows[index], header, strict=False)
+            )
         below = [row[:200] for row in rows[index + 1 : index + 60] if row != rows[index] or not filled(row)]
         years = sum(bool(re.fullmatch(r"(19|20)\d\d", cell.strip())) for cell in rows[index])
         for cell, *column in zip_longest(rows[index][:200], *below, fillvalue=""):
@@ -129,7 +158,9 @@ class _Fit:
 
     @property
     def is_second_header(self) -> bool:
-        return not self.typed and not self.recurs and self.odd >= 1 and self.odd + self.novel + self.dashes >= 2
+        signs = self.odd + self.novel + self.echoes
+        is_one_unit = self.odd and (self.dashes or (self.blanks and not self.words))
+        return not self.typed and not self.recurs and bool(signs >= 2 or is_one_unit)
 
 
 def find_end(tail: Sequence[tuple[int, Row]], head: Sequence[Row], header: Header, read: Read) -> int | None:

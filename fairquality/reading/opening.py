@@ -5,7 +5,9 @@ import hashlib
 import os
 import re
 import shutil
+import signal
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,8 +22,10 @@ import polars as pl
 
 from fairquality.catalog.model import Read
 from fairquality.errors import InputError, Unreadable, located
+from fairquality.files import local
 from fairquality.reading.delimited import read_delimited
 from fairquality.reading.frames import from_frame, typed
+from fairquality.reading.parquet import files_in, read_parquet
 from fairquality.reading.records import read_json
 from fairquality.reading.source import Source
 from fairquality.reading.statistical import READERS, read_statistical
@@ -31,21 +35,21 @@ from fairquality.text import encoding_of
 @contextmanager
 def opened(table: Any, read: Read) -> Iterator[Source]:
     if not isinstance(table, str | os.PathLike):
-        yield from_frame(table)
+        yield from_frame(table).counting(read.counts)
         return
-    if "://" in os.fspath(table):
-        raise InputError("Give a file, a folder or a postgresql:// URL. Other URLs need --engine spark.")
+    if re.search(r"://|^\w\w+:/", os.fspath(table)):
+        raise InputError("Give a file, a folder, or a postgresql:// URL as text. Other URLs need --engine spark.")
     if re.search(r"(?i)\b(password|host|dbname)\s*=.*\s\w+=|\bpassword\s*=", os.fspath(table)):
         raise InputError("Give a database as a postgresql:// URL.")  # and do not repeat the password as a file's name
-    path, abandoned = Path(table).expanduser(), Event()
+    path, abandoned = local(table), Event()
     name = "standard input" if table == "-" else path.name
     with TemporaryDirectory(prefix="fairquality-") as folder, ThreadPoolExecutor(1) as background:
         try:
             with located(name if table == "-" else str(path)), _unreadable_as_input_error():
                 path = _rereadable(path, Path(folder))
-                files = _files_of(path)
+                files = files_in(path) if path.is_dir() else [path]
                 digest = background.submit(_sha256, files, abandoned)
-                source = _read(path, files, read, Path(folder))
+                source = _read(path, files, read, Path(folder)).counting(read.counts)
             source.name, source.fingerprint = name, digest.result
             yield source
         finally:
@@ -56,7 +60,7 @@ def opened(table: Any, read: Read) -> Iterator[Source]:
 def _unreadable_as_input_error() -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, zlib.error, pl.exceptions.PolarsError) as error:
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pl.exceptions.PolarsError) as error:
         # A library's message may quote cells.
         why = getattr(error, "strerror", None) or f"it is damaged or in another format ({type(error).__name__})"
         raise Unreadable(f"Cannot read it: {why}.") from None
@@ -66,6 +70,8 @@ def _rereadable(path: Path, scratch: Path) -> Path:
     """A pipe can be read only once."""
     if str(path) != "-" and not path.is_fifo():
         return path
+    if hasattr(signal, "siginterrupt"):  # Polars asks for reads to resume after Ctrl-C, which would then wait for ever
+        signal.siginterrupt(signal.SIGINT, True)
     with (
         sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe,
         (scratch / "input.csv").open("wb") as copy,
@@ -74,24 +80,15 @@ def _rereadable(path: Path, scratch: Path) -> Path:
     return scratch / "input.csv"
 
 
-def _files_of(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = sorted(
-        f for f in path.rglob("*") if f.is_file() and not any(p[0] in "._" for p in f.relative_to(path).parts)
-    )
-    if not files:
-        raise InputError("The folder holds no Parquet files.")
-    return files
-
-
 def _read(path: Path, files: list[Path], read: Read, scratch: Path) -> Source:
     with files[0].open("rb") as file:
         magic = file.read(8)
     if magic.startswith(b"PAR1") or path.is_dir() or path.suffix.lower() == ".parquet":
-        return typed(pl.scan_parquet(files, glob=False, hive_partitioning=path.is_dir()), format="Parquet")
+        return read_parquet(files, partitioned=path.is_dir())
     if magic.startswith(b"\x1f\x8b"):
         unpacked = scratch / "unpacked" / path.name.lower().removesuffix(".gz")
+        if unpacked.parent.exists():
+            raise InputError("It is packed twice. Unpack it once.")
         unpacked.parent.mkdir()
         with gzip.open(path) as packed, unpacked.open("wb") as copy:
             shutil.copyfileobj(packed, copy, 1 << 20)

@@ -1,5 +1,6 @@
 """JSON Lines, and JSON arrays of records."""
 
+import glob
 import json
 import re
 from collections.abc import Iterator
@@ -20,10 +21,11 @@ def read_json(path: Path, encoding: str) -> Source:
         if start.startswith("["):
             frame = pl.read_json(path.read_bytes(), infer_schema_length=None).lazy()
         else:
-            schema = pl.scan_ndjson(path.open("rb"), infer_schema_length=None).collect_schema()
+            pattern = glob.escape(str(path))  # Polars takes any name for a pattern
+            schema = pl.scan_ndjson(pattern, infer_schema_length=None).collect_schema()
             if all(dtype.is_nested() for dtype in schema.dtypes()) or pl.List(pl.Struct) in schema.dtypes():
                 return _slowly(path, encoding)
-            frame = pl.scan_ndjson(path.open("rb"), schema=dict.fromkeys(schema, pl.String))
+            frame = pl.scan_ndjson(pattern, schema=dict.fromkeys(schema, pl.String))
             source = typed(frame, format="JSON", encoding=encoding)
             source.decimals = frozenset(position(i) for i, dtype in enumerate(schema.dtypes()) if dtype.is_numeric())
             return source

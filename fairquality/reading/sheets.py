@@ -8,10 +8,12 @@ import polars as pl
 from fairquality.catalog.model import Read
 from fairquality.errors import InputError, listed, unknown
 from fairquality.reading import layout
+from fairquality.reading.extent import check_extent
 from fairquality.reading.source import Source, check_width, position
 
 
 def read_workbook(path: Path, read: Read) -> Source:
+    check_extent(path)
     try:
         book = fastexcel.read_excel(path.read_bytes())
         name, sheet = _chosen(book, read.sheet)
@@ -28,6 +30,7 @@ def read_workbook(path: Path, read: Read) -> Source:
     filled = body.with_row_index().filter(pl.any_horizontal(pl.exclude("index").str.strip_chars() != ""))
     last = filled.tail(5 + (read.footer_rows or 0))
     end = layout.find_end(list(zip(last["index"], _rows(last.drop("index")), strict=True)), head, header, read)
+    layout.refuse_further_headers(header, head, body.lazy())
     how = {"format": "workbook", "sheet": name, **header.how}
     return Source(body.slice(0, end).lazy(), header.names, how, header.start + 1)
 

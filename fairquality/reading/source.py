@@ -1,5 +1,6 @@
 """A table that has been opened, with one usable name for each column."""
 
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,7 +10,8 @@ from typing import Any
 import polars as pl
 
 from fairquality import limits
-from fairquality.errors import InputError
+from fairquality.errors import InputError, unknown
+from fairquality.text import fold
 
 
 @dataclass
@@ -57,11 +59,36 @@ class Source:
     def _says_nothing(self, index: int) -> bool:
         """Whether an unnamed column is empty, or is a saved index of distinct whole numbers."""
         cells = pl.col(position(index)).cast(pl.String).str.strip_chars()
-        filled = self.frame.select(cells).filter(pl.first() != "").head(1000).collect().to_series()
+        filled = self.frame.select(cells).filter(pl.first() != "")
+        if filled.head(1).collect().is_empty():
+            return True
+        is_index = pl.first().str.contains(r"^\d+$").all() & (pl.first().n_unique() == pl.len())
         could_be_index = index == 0 or self.header[index].startswith("__")
-        return filled.is_empty() or (
-            could_be_index and filled.is_unique().all() and filled.str.contains(r"^\d+$").all()
+        return could_be_index and bool(filled.select(is_index).collect(engine="streaming").item())
+
+    def counting(self, counts: Sequence[str]) -> "Source":
+        """With a record for each column that counts an outcome: its name as `outcome`, and its cell as `count`."""
+        if not counts:
+            return self
+        folded = {fold(name): name for name in self.columns}
+        for name in counts:
+            if fold(name) not in folded:
+                raise unknown("column", name, self.columns)
+        counted = list(dict.fromkeys(folded[fold(name)] for name in counts))
+        others = {name: inner for name, inner in self.columns.items() if name not in counted}
+        if clash := {"outcome", "count"} & set(map(fold, others)):
+            raise InputError(f"`counts` makes a column named '{min(clash)}', but the table has one already.")
+        is_filled = pl.any_horizontal(pl.all().cast(pl.String).str.strip_chars() != "")
+        frame = pl.concat(
+            self.frame.filter(is_filled).select(
+                *others.values(), outcome=pl.lit(name), count=pl.col(self.columns[name]).cast(pl.String)
+            )
+            for name in counted
         )
+        source = copy.copy(self)
+        source.frame, source.columns = frame, others | {"outcome": "outcome", "count": "count"}
+        source.how = self.how | {"counts": counted}
+        return source
 
     def _equal(self, repeated: dict[str, list[str]]) -> list[str]:
         if not repeated:

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from fairquality.errors import InputError
+from fairquality.files import local
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def _entry_points(group: str) -> list[tuple[EntryPoint, str]]:
 
 
 def given(plugins: Iterable[object]) -> list[Plugin]:
-    return [_from_file(Path(p)) if isinstance(p, str | os.PathLike) else _from_object(p) for p in plugins]
+    return [_from_file(local(p)) if isinstance(p, str | os.PathLike) else _from_object(p) for p in plugins]
 
 
 def _from_object(holder: object) -> Plugin:

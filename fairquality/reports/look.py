@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from fairquality.errors import InputError
+from fairquality.files import local
 from fairquality.validation import Model
 
 _LOGO_BYTES = 2_000_000
@@ -37,6 +38,6 @@ class Look(Model):
 
 def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        return local(path).read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None

@@ -1,12 +1,11 @@
 """A report that is not an audit's: a comparison, a study, a simulation."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from fairquality.errors import InputError
 from fairquality.figures import Figure
-from fairquality.files import write_whole
+from fairquality.files import StrPath, write_whole
 from fairquality.register.register import Register
 from fairquality.results import Verdict
 from fairquality.validation import Model
@@ -31,6 +30,6 @@ class Page(Model):
             raise InputError(f"This report cannot be written as .{name}. Use .{', .'.join(formats)}.")
         return formats[name].render(self)
 
-    def save(self, path: str | os.PathLike[str], *, plugins: Iterable[object] = ()) -> None:
+    def save(self, path: StrPath, *, plugins: Iterable[object] = (), force: bool = False) -> None:
         """Write it, in the format that the file's ending names."""
-        write_whole(Path(path), self.render(Path(path).suffix, plugins=plugins))
+        write_whole(path, self.render(Path(path).suffix, plugins=plugins), force=force)

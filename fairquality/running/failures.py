@@ -16,15 +16,17 @@ def check_ending(path: Path) -> None:
         raise InputError("The file of failing rows should end in .csv or .parquet.")
 
 
-def write_failures(dataset: Dataset, path: Path) -> None:
+def write_failures(dataset: Dataset, path: Path, force: bool) -> None:
     if not isinstance(dataset.engine, PolarsEngine):
         raise InputError("Failing rows can be written only from a file or a local frame.")
+    if dataset.data.read.counts:
+        raise InputError("Failing rows cannot be numbered once `counts` has made several records of each.")
     rules = {
         name: _any([f"({broken}) AND {_any(sorted(strata))}" for broken, strata in conditions.items()])
         for name, conditions in dataset.failures.items()
     }
     rows = dataset.engine.failing(rules, both(dataset.not_empty, dataset.chosen))
-    with replacing(path, private=True) as draft:
+    with replacing(path, force=force, private=True) as draft:
         if path.suffix.lower() == ".parquet":
             rows.sink_parquet(draft)
             return

@@ -22,7 +22,7 @@ class Notes:
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return (*filter(None, self.found.values()), *self._misspellings(), *self._percentages())
+        return (*filter(None, self.found.values()), *self._misspellings(), *self._percentages(), *self._hidden_rows())
 
     async def update(self) -> None:
         engine, view = self.dataset.engine, self.dataset.view
@@ -67,3 +67,7 @@ class Notes:
     def _percentages(self) -> Iterator[str]:
         if columns := [name for name, found in self.dataset.view.spellings.items() if found.get("sign") == "%"]:
             yield f"In {listed(map(repr, columns))}, a cell such as 45% is read as 45."
+
+    def _hidden_rows(self) -> Iterator[str]:
+        if self.dataset.engine.how.get("row_security"):
+            yield "Only the rows that row-level security shows to this role were audited."

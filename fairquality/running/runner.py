@@ -30,8 +30,9 @@ class Job:
     table: Any
     second: Mapping[str, Any]
     name: str | None
-    failures: Path | None
-    progress: Progress
+    failures: Path | None = None
+    force: bool = False
+    progress: Progress | None = None
 
 
 def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
@@ -41,7 +42,8 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
         with located(resolved.places["evidence", key]):
             if register.measures[key].meta.source != "declared":
                 raise InputError(f"{key} is computed from the table, so it takes no evidence.")
-    job.progress(0, len(checks))
+    if job.progress:
+        job.progress(0, len(checks))
     if any(check.gap for check in checks):  # intervals need this slow import, and the scan leaves Python idle
         Thread(target=import_module, args=["scipy.special"]).start()
     with open_tables(job.table, job.second, resolved, register) as table:
@@ -51,7 +53,7 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> Record:
             plan.together([measure(table, checks, checks, resolved.places, job.progress), *second])
         )
         if job.failures:
-            write_failures(table.dataset, job.failures)
+            write_failures(table.dataset, job.failures, job.force)
     about, results = main.about, [result for each in (main, *others) for result in each.results]
     held = [result for each in (main, *others) for result in each.held]
     measures = {result.measure: register.measures[result.measure].meta for result in (*results, *held)}

@@ -39,9 +39,9 @@ def is_split(name: str, data: Data) -> bool:
 
 
 def _data_of(name: str, data: Data) -> Data:
-    """A split is read and declared like the audited table. Any other shares only its missing codes."""
+    """A split is read and declared like the audited table. Any other shares only its missing codes and its day."""
     own = data.tables.get(name, Second())
-    inherited = data if is_split(name, data) else Data(missing=data.missing)
+    inherited = data if is_split(name, data) else Data(missing=data.missing, as_of=data.as_of)
     # The audited table's name in a database is not a split's.
     inherited = inherited.model_copy(update={"read": inherited.read.model_copy(update={"table": None})})
     return inherited.model_copy(update={key: getattr(own, key) for key in own.model_fields_set - {"split"}})

@@ -125,7 +125,7 @@ class Given:
 
     def _reading(self, table: Table, given: set[str], name: str) -> Iterator[Unjudged]:
         engine = table.dataset.engine
-        fitting = {*_ANYWHERE, *_SETTINGS.get(engine.how.get("format", ""), ())}
+        fitting = {*_ANYWHERE, *engine.how.keys() & {"counts"}, *_SETTINGS.get(engine.how.get("format", ""), ())}
         if idle := sorted(key for key in given - fitting if getattr(table.data.read, key) not in (None, ())):
             yield Unjudged(name, f"`read` gives {listed(idle)}, which cannot apply to {engine.name}. Leave it out.")
 

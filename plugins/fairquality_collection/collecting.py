@@ -1,7 +1,8 @@
 """One real step: from the rows labelled so far and a pool, the rows to label next."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,13 +10,14 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from filelock import FileLock
 from pydantic import Field
 
 import fairquality as fq
 from fairquality_collection.learning import Learner
 from fairquality_collection.log import Estimate, Log, Offered, Pick, Round
-from fairquality_collection.strategy import Labelled, Picks, pick, strategies
-from fairquality_collection.tables import Tables
+from fairquality_collection.strategy import Labelled, Picks, Strategy, pick, strategies
+from fairquality_collection.tables import Scored, Tables
 
 StrPath = str | os.PathLike[str]
 _PICKS = {"id": pl.String, "score": pl.Float64, "reason": pl.String, "chance": pl.Float64, "group": pl.String}
@@ -56,12 +58,14 @@ def collect(
     log: StrPath | None = None,
     output: StrPath | None = None,
     weights: StrPath | None = None,
+    force: bool = False,
     plugins: Iterable[object] = (),
     **data: Any,
 ) -> Collected:
     """Pick `budget` rows of the pool, by its `score` column or by a model fitted to the labelled rows.
 
-    The `log` is read if it exists, and gains this round. `output` and `weights` are CSV files to write.
+    The `log` is read if it exists, and gains this round. `output` and `weights` are CSV files to write,
+    which with `force` may replace tables. A round that picks nothing leaves `output` as it is.
     The other keywords are keys of a catalog's `data` section.
     """
     options = fq.validate(Options, {"budget": budget, "exploratory_rate": exploratory_rate, "seed": seed})
@@ -70,24 +74,58 @@ def collect(
     if chosen.shifts and not by:
         raise fq.InputError(f"The strategy {chosen.name} needs a sensitive column.")
     _check_files([labelled, pool], [log, output, weights])
-    history = Log.load(log) if log and Path(log).exists() else Log(sensitive=by)
-    if list(map(fq.fold, history.sensitive)) != list(map(fq.fold, by)):
-        raise fq.InputError(
-            f"The log is by {fq.listed(history.sensitive) or 'no column'}. Keep to that, or start a new log."
-        )
-    tables = Tables(id, {"sensitive": by, **data})
-    known = tables.labelled(labelled, label, score)
+    tables, learner = Tables(id, {"sensitive": by, **data}), None if score else Learner(model, seed)
+    with _locked(log):
+        history = Log.load(log) if log and Path(log).expanduser().exists() else Log(sensitive=by)
+        if list(map(fq.fold, history.sensitive)) != list(map(fq.fold, by)):
+            raise fq.InputError(
+                f"The log is by {fq.listed(history.sensitive) or 'no column'}. Keep to that, or start a new log."
+            )
+        known = tables.labelled(labelled, label, score)
+        found, this = _choose(known, tables.scored(pool, known, score, learner), history, chosen, options)
+        # The log comes last, so that rows are never spent on a file that could not be written.
+        for path, frame in ((weights, found.weights), (output if this.picks else None, found.picks)):
+            if path:
+                inert = frame.with_columns(pl.col(pl.String).str.replace(fq.FORMULA, "'${0}"))
+                fq.write_whole(path, inert.write_csv(), force=force)
+        if log and this.picks:
+            grown = history.model_copy(update={"rounds": (*history.rounds, this)})
+            fq.write_whole(log, grown.model_dump_json() + "\n", force=True)  # it was just read as a log
+    return found
+
+
+@contextmanager
+def _locked(log: StrPath | None) -> Iterator[None]:
+    """A second run waits for the first, or one of their rounds would be lost."""
+    if not log:
+        yield
+        return
+    path = Path(log).expanduser().resolve()
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    try:
+        lock.acquire()
+    except OSError as error:
+        raise fq.InputError(f"Cannot write beside {log}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _choose(
+    known: fq.Records, scored: Scored, history: Log, chosen: Strategy, options: Options
+) -> tuple[Collected, Round]:
     ids, y, chances = known.also[0].to_list(), known.also[1].cast(float).to_numpy(), history.chances
     chance = np.array([chances.get(each, np.nan) for each in ids], dtype=float)
-    offered, scores, own_scores = tables.scored(pool, known, score, Learner(model, seed) if not score else None)
+    offered, scores, own_scores = scored
     shifts = chosen.shifts(Labelled(y, known.group, chance, own_scores)) if chosen.shifts and own_scores else {}
     by_name = {fq.fold(fq.name_of(known.keys[g])): shift for g, shift in shifts.items()}
     in_pool = {g: by_name[name] for g, key in enumerate(offered.keys) if (name := fq.fold(fq.name_of(key))) in by_name}
     earlier = offered.also[0].replace_strict(ids, y, default=np.nan, return_dtype=pl.Float64).to_numpy()
     free = np.flatnonzero(np.isnan(earlier) & ~offered.also[0].is_in(list(chances)).to_numpy())
-    random = np.random.default_rng([seed, len(history.rounds)])
+    random = np.random.default_rng([options.seed, len(history.rounds)])
     picks = pick(chosen, scores[free], offered.group[free], in_pool, options.budget, options.exploratory_rate, random)
-    this = _round(offered, scores, earlier, free, picks, history, chosen.name, seed)
+    this = _round(offered, scores, earlier, free, picks, history, chosen.name, options.seed)
     estimates = history.estimates(dict(zip(ids, y.tolist(), strict=True)))
     found = Collected(
         pl.DataFrame([dict(each) for each in this.picks], _PICKS),
@@ -97,17 +135,7 @@ def collect(
         {fq.name_of(known.keys[g]): shift for g, shift in shifts.items()},
         (*(f"Labelled rows: {note}" for note in known.notes), *(f"Pool: {note}" for note in offered.notes)),
     )
-    # The log comes last, so that rows are never spent on a file that could not be written.
-    for path, frame in ((output, found.picks), (weights, found.weights)):
-        if path:
-            fq.write_whole(
-                Path(path), frame.with_columns(pl.col(pl.String).str.replace(fq.FORMULA, "'${0}")).write_csv()
-            )
-    if log and this.picks:
-        fq.write_whole(
-            Path(log), history.model_copy(update={"rounds": (*history.rounds, this)}).model_dump_json() + "\n"
-        )
-    return found
+    return found, this
 
 
 def _names(records: fq.Records) -> list[str]:
@@ -128,8 +156,8 @@ def _weights(known: fq.Records, y: fq.Floats, estimates: list[Estimate]) -> fq.F
 def _check_files(tables: list[Any], written: list[StrPath | None]) -> None:
     paths = [Path(path) for path in written if path]
     for path in paths:
-        fq.refuse_inputs(path, [Path(table) for table in tables if isinstance(table, str | os.PathLike)])
-    if len({path.resolve() for path in paths}) < len(paths):
+        fq.refuse_inputs(path, [table for table in tables if isinstance(table, str | os.PathLike)])
+    if len({path.expanduser().resolve() for path in paths}) < len(paths):
         raise fq.InputError("The log, the picks and the weights each need a file of their own.")
 
 

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import fairquality as fq
 from fairquality.commands import (
+    Force,
     Ignored,
     Missing,
     Outcome,
@@ -46,11 +47,14 @@ def simulate(
     paper: Annotated[bool, Option("--paper", help="Run both of the paper's experiments, with both models.")] = False,
     output: Outputs = None,
     plugin: Plugins = None,
+    force: Force = False,
     *,
     read: dict[str, Any],
 ) -> None:
     """Simulate a model that learns from what it chose to have labelled. Repeat an option to make a grid."""
-    options = {name: value for name, value in locals().items() if name not in ("data", "paper", "output", "plugin")}
+    options = {
+        name: value for name, value in locals().items() if name not in ("data", "paper", "output", "plugin", "force")
+    }
     from fairquality_collection import paper as published
     from fairquality_collection import simulation
 
@@ -63,7 +67,7 @@ def simulate(
         found = run(data or published.stand_in(), plugins=plugin or (), progress=progress, **options)
     found = found if data else simulation.Simulation(found.table, ("The data is synthetic.", *found.notes))
     for path in output or ():
-        found.save(path)
+        found.save(path, force=force)
     say(*found.notes, found.page.conclusion, *(f"Wrote {path}" for path in output or ()))
 
 
@@ -97,6 +101,7 @@ def collect(
     output: Annotated[Path | None, Option("-o", "--output", metavar="FILE.csv", help="The rows to label.")] = None,
     weights: Annotated[Path | None, Option(metavar="FILE.csv", help="Write the training weights.")] = None,
     plugin: Plugins = None,
+    force: Force = False,
     *,
     read: dict[str, Any],
 ) -> None:
@@ -120,5 +125,5 @@ def collect(
     for e in found.estimates:
         rate = f"unknown, since {e.reason}" if e.reason else f"{w.percent(e.rate, 1)} ({w.span(e.interval, w.percent)})"
         say(f"True rate of {e.group}: {rate}.")
-    for path in filter(None, (output, weights, log if len(found.picks) else None)):
+    for path in filter(None, (output, weights, log) if len(found.picks) else [weights]):
         say(f"Wrote {path}")

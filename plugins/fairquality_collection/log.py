@@ -53,7 +53,7 @@ class Log(fq.Model):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         try:
-            content = json.loads(Path(path).read_bytes())
+            content = json.loads(Path(path).expanduser().read_bytes())
         except OSError as error:
             raise fq.InputError(f"Cannot read {path}: {error.strerror}.") from None
         except (ValueError, RecursionError):

@@ -75,15 +75,15 @@ class Simulation:
 
         return page_of(self.table, self.notes)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """The table as .csv, or the report as .html, .md or .pdf."""
         if Path(path).suffix.lower() != ".csv":
-            return self.page.save(path)
+            return self.page.save(path, force=force)
         texts = (
             pl.col(c).replace({text: fq.inert(text) for text in self.table[c].unique()})
             for c in ("group", "initial_rates")
         )
-        return fq.write_whole(Path(path), self.table.with_columns(texts).write_csv())
+        return fq.write_whole(path, self.table.with_columns(texts).write_csv(), force=force)
 
 
 def simulate(

@@ -10,6 +10,8 @@ import fairquality as fq
 from fairquality_collection.learning import Learner, encoder_of
 
 _CHUNK = 20_000
+Scored = tuple[fq.Records, fq.Floats, Callable[[], fq.Floats] | None]
+"""The pool, its scores, and a way to the labelled rows' scores if they all have one."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,7 @@ class Tables:
         records = self._read(table, lambda opened: [opened.outcome("label")], features, label=label)
         return records.take(np.flatnonzero(records.also[1].is_not_null()))
 
-    def scored(
-        self, pool: Any, known: fq.Records, score: str | None, learner: Learner | None
-    ) -> tuple[fq.Records, fq.Floats, Callable[[], fq.Floats] | None]:
-        """The pool, its scores, and a way to the labelled rows' scores if they all have one."""
+    def scored(self, pool: Any, known: fq.Records, score: str | None, learner: Learner | None) -> Scored:
         if learner is None:
             offered = self._read(pool, lambda opened: [opened.column(str(score)).number], lambda _: [], ignore=None)
             scores = offered.also[1].to_numpy()

@@ -67,6 +67,7 @@ def _read_options(
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1252.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     day_first: Annotated[bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
+    first_year: Annotated[int | None, Option(metavar="YEAR", help="The first that two digits can mean.")] = None,
     relation: Annotated[str | None, Option("--from", metavar="SCHEMA.TABLE", help="The table in a database.")] = None,
     row_security: Annotated[
         bool | None, Option("--row-security", help="Audit only the rows that the role may see.")

@@ -38,7 +38,7 @@ def test_what_a_draft_guesses(cli, write, tmp_path):
     )
     assert data["columns"]["odd\nname"]["values"] == ["NA", "NO", "a: b"]
     assert data["columns"]["pay"] == {"type": "number", "missing": ["?"]}
-    assert "seen from 0 to 29.5" in text
+    assert "seen from 0 to 30" in text
     assert fq.audit(tmp_path / "t.csv", write("c.yaml", text)).verdict != "error"
     assert "may hold your edits" in cli("init", "t.csv", "-o", "c.yaml").stderr
 
@@ -74,7 +74,7 @@ def test_a_draft_from_a_frictionless_schema(cli, write, tmp_path):
 @pytest.mark.parametrize(
     ("cells", "remark"),
     [
-        (["0.5244992154298812", "7.25", "1168.2335609446422"], "seen from 0.52449921543 to 1168.23356094"),
+        (["0.5244992154298812", "7.25", "1168.2335609446422"], "seen from 0.52 to 1200"),
         (["year 1"] * 5 + ["Year 1"] * 2 + ["year 2"] * 4, "would not fit the 2 cells spelled 'Year 1'"),
         ([*map(str, range(1000, 1037)), "A/5 21171", "PC 17599"], "`type: integer` would not fit 2 cells"),
         (["#NULO#"] * 5 + ["open"] * 5, "missing: ['#NULO#']"),

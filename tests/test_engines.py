@@ -400,3 +400,9 @@ def test_postgres_money_a_wide_table_and_an_unpopulated_view(postgres):
         fq.audit(postgres.url, read={"table": "conformance.later"})
     wide = pl.DataFrame({f"c{index}": pl.Series([1, 1, None, index % 2], dtype=pl.Int32) for index in range(1000)})
     assert differences(postgres, wide, "default") == []
+
+
+def test_a_sample_does_not_depend_on_the_order_of_the_rows(engine):
+    table = pl.DataFrame(np.random.default_rng(0).integers(0, 40, (6000, 2)), schema=["a", "b"])
+    first, second = (engine.audit(each, {"checks": [{"measure": "Sim-ML-2"}]}) for each in (table, table.sort("a")))
+    assert (first.results[0].rows.used, first.results) == (5000, second.results)

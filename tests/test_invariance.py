@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pytest import approx
 
 import fairquality as fq
 from support import REGISTER
@@ -86,3 +87,20 @@ def test_the_format_changes_nothing(tmp_path_factory, table):
     if any("decimal mark" in str(each) for each in found):  # a file's separator can tell what a frame leaves open
         found = [outcome(path, read={"decimal": "."}) for path in sorted(folder.iterdir())]
     assert found == [found[0]] * 3
+
+
+def test_a_sample_is_of_the_rows_and_not_of_their_order_or_format(tmp_path):
+    @fq.measure()
+    async def drawn(table: fq.Table) -> fq.Value:
+        common, rare = await table.values(["NUMBER(common)", "NUMBER(rare)"], rows=2000)
+        return fq.Value(common.mean(), details={"rows": len(rare), "rare": rare.mean()})
+
+    random = np.random.default_rng(0)
+    table = pl.DataFrame({"common": random.random(30_000) < 0.3, "rare": random.integers(0, 900, 30_000)}).cast(int)
+    table.write_csv(tmp_path / "t.csv")
+    first, *others = (
+        fq.audit(each, {"checks": [{"measure": "drawn"}]}, plugins=[drawn]).results
+        for each in (table, table.sort("rare"), table.reverse(), tmp_path / "t.csv")
+    )
+    assert others == [first] * 3
+    assert (first[0].value, first[0].details) == (approx(0.3, abs=0.03), {"rows": 2000, "rare": approx(450, abs=20)})

@@ -17,6 +17,7 @@ TABLE = pl.DataFrame(
         "v": ["1.25", "2", "2", None] * 500,
         "word": ["abc", "ABC"] * 1000,
         "day": ["25/01/2024", "01/25/2024"] * 1000,
+        "short": ["13/04/65", "13/04/15"] * 1000,
         "iso": "2024-01-01",
         "ok": 1,
     }
@@ -92,7 +93,10 @@ UNMET = {
     "Data.label": ({"data": {"label": "p"}}, "judged for the label"),
     "Data.prediction": ({"data": {"prediction": "p"}}, "judged for the prediction"),
     "Data.score": ({"data": {"score": "p"}}, "judged for the score"),
-    "Data.baseline": ({"data": {"label": "p", "baseline": True, "ignore": "day"}}, "judged for the prediction"),
+    "Data.baseline": (
+        {"data": {"label": "p", "baseline": True, "ignore": ["day", "short"]}},
+        "judged for the prediction",
+    ),
     "Data.tables": ({"data": {"tables": {"t": {}}}}, "--table t=DATA"),
     "Data.as_of": ({"data": {"columns": {"iso": {"max_age": 1}}}}, "as_of"),
     "Data.count": ({"data": {"count": "ok", "columns": {"p": {"key": True}}}}, "not a `count` column"),
@@ -179,6 +183,10 @@ SHOWN = {
     "Read.day_first": (
         {"data": {"where": "day > '2024-01-01'", "sensitive": "g", "read": {"day_first": True}}},
         {"data": {"read": {"day_first": False}}},
+    ),
+    "Read.first_year": (
+        {"data": {"where": "short > '2000-01-01'", "read": {"first_year": 1970}}},
+        {"data": {"read": {"first_year": 1930}}},
     ),
     "Read.counts": ({"checks": [RATED]}, {"data": {"read": {"counts": ["p"]}}}),
     "Declaration.bins": (

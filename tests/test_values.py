@@ -224,3 +224,16 @@ def test_free_text_is_never_repeated(rare):
         assert "nothing" not in str(error.value)
         said += str(error.value)
     assert "positive, case" not in said
+
+
+def test_a_year_of_two_digits_that_could_be_in_either_century():
+    assert rule({"d": ["13/04/85", "13/04/25"]}, "d < '2000-01-01'") == (1, 2)
+    births = {"d": ["13/04/65", "13/04/85", "29/02/00"]}
+    with pytest.raises(fq.InputError, match="first_year"):
+        rule(births, "d < '2000-01-01'")
+    assert rule(births, "d < '2000-01-01' OR d = '2000-02-29'", read={"first_year": 1930}) == (3, 3)
+
+
+def test_a_value_in_where_that_no_row_has_is_pointed_out():
+    found = audit({"g": ["F", "M", "X"]}, "gini_balance", by="g", where="g IN ('F', 'M', 'Z')")
+    assert found.data.notes == ("`where` names 'Z', which no row of 'g' has.",)

@@ -33,6 +33,7 @@ class Read(Model):
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     sheet: str | None = None
     day_first: bool | None = Field(None, description="Whether 01/02/2024 is the first of February.")
+    first_year: int | None = Field(None, ge=1900, le=1999, description="With 1930, 30 is 1930 and 29 is 2029.")
     table: str | None = Field(None, description="In a database: schema.table.")
     row_security: bool | None = Field(None, description="Audit only the rows that a database lets the role see.")
     engine: Annotated[Literal["polars", "spark"], Lowered] | None = None

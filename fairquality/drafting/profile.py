@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
 from fairquality.errors import InputError, Unreadable, listed
@@ -129,11 +130,16 @@ async def _numbers(column: Column, found: Profile, filled: int) -> None:
     if low is None:
         return
     # Another sample of the same data will have other ends, so they are no requirement.
-    found.remarks.append(f"seen from {low:.12g} to {high:.12g}")
+    found.remarks.append(f"seen from {_rounded(low, ROUND_FLOOR)} to {_rounded(high, ROUND_CEILING)}")
     ends = dict.fromkeys(f"{end:.12g}" for end in (low, high))
     found.remarks += [f"does {end} mean missing?" for end in ends if re.fullmatch(_SENTINEL, end)]
     edges = {float(f"{edge:.2g}") for edge in thirds}
     found.edges = sorted(int(edge) if edge.is_integer() else edge for edge in edges if low < edge <= high)
+
+
+def _rounded(end: float, outwards: str) -> str:
+    """To two digits, since the end itself is somebody's value."""
+    return f"{float(Context(prec=2, rounding=outwards).create_decimal(repr(end))):.12g}"
 
 
 async def _dates(column: Column, found: Profile, filled: int) -> None:

@@ -152,6 +152,10 @@ def _date(wanted: Cell, value: pl.Expr, dtype: pl.DataType) -> pl.Expr:
             return ((days - dates.SERIAL_OF_1970) * 86400).round()
         cells = pl.when(text.str.contains(f"^{dates.date_pattern(form)}$")).then(text)
         moments = cells.str.to_datetime("".join(dates.date_parts(form)), time_unit="us", strict=False)
+        if "%y" in form:
+            year = moments.dt.year()
+            shift = (year - wanted.first_year) % 100 + wanted.first_year - year
+            moments = moments.dt.offset_by(pl.format("{}y", shift))
         return moments.dt.epoch("ms") / 1000
 
     return pl.coalesce(map(seconds, wanted.formats))

@@ -13,6 +13,8 @@ from fairquality.query.merging import roll_up
 from fairquality.query.model import Answer, Engine, Lookup, Query, Storage, Sum, TooManyGroups
 from fairquality.reading.source import Source
 
+_BUCKETS = 1 << 20
+
 
 def _storage(dtype: pl.DataType) -> Storage:
     if dtype.is_numeric():
@@ -56,14 +58,22 @@ class PolarsEngine(Engine):
         return frame.collect(engine="streaming").get_columns()
 
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
-        # Rows are drawn before their cells are cleaned, unless a value depends on the other rows.
-        early = values if self.matches_in(values) else []
-        frame = self._view(early, where)
-        if of > most:
-            chosen = pl.Series(np.random.default_rng(0).choice(of, most, replace=False), dtype=pl.get_index_type())
-            frame = frame.with_row_index().filter(pl.col("index").is_in(chosen.implode()))
-        frame = frame.with_columns(self._cell(name).alias(name) for name in self.cells_in(values))
-        return frame.select(_named(map(pl.sql_expr, values), "value")).collect(engine="streaming").get_columns()
+        """The rows are put in an order of their own values' making, by way of buckets, and seeded places are drawn."""
+        if of <= most:
+            return self.rows(values, where, None)
+        frame = self._view(values, where).select(_named(map(pl.sql_expr, values), "value"))
+        frame = frame.select(pl.struct(pl.all()).hash(0).mod(_BUCKETS).alias("bucket"), pl.all())
+        sizes = frame.group_by("bucket").len().sort("bucket").collect(engine="streaming")
+        ends = sizes["len"].to_numpy().cumsum(dtype=np.int64)
+        places = np.sort(np.random.default_rng(0).choice(ends[-1], most, replace=False))
+        is_drawn = np.bincount(ends.searchsorted(places, "right"), minlength=len(ends)) > 0
+        # The places among the rows of the drawn buckets alone.
+        places -= (sizes["len"].to_numpy() * ~is_drawn).cumsum(dtype=np.int64)[ends.searchsorted(places, "right")]
+        drawn = frame.filter(pl.col("bucket").is_in(sizes["bucket"].filter(is_drawn).implode()))
+        found = drawn.group_by(pl.all()).len().collect(engine="streaming").sort(pl.exclude("len"))
+        return found.drop("bucket", "len")[
+            found["len"].to_numpy().cumsum(dtype=np.int64).searchsorted(places, "right")
+        ].get_columns()
 
     def fingerprint(self) -> str:
         return self.source.fingerprint()

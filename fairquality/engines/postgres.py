@@ -155,7 +155,7 @@ def connected(url: str) -> Iterator[Any]:
         connection.close()
 
 
-def _fetch(connection: Any, sql: str, *, first: str | None = None, keep: bool = False) -> Any:
+def _fetch(connection: Any, sql: str, *, keep: bool = False) -> Any:
     """Behind a savepoint, so that one query's failure leaves the snapshot to the others."""
     import psycopg
 
@@ -163,8 +163,6 @@ def _fetch(connection: Any, sql: str, *, first: str | None = None, keep: bool = 
         if keep:
             return connection.execute(sql)
         with connection.transaction(force_rollback=True):
-            if first:
-                connection.execute(first)
             return connection.execute(sql)
     except psycopg.Error as error:
         if connection.closed or connection.broken:
@@ -213,18 +211,14 @@ class PostgresEngine(SqlEngine):
             {"format": "PostgreSQL"} | ({"row_security": True} if row_security else {}),
         )
 
-    def run(self, sql: str, first: str | None = None) -> Answer:
-        cursor = _fetch(self.session, sql, first=first)
+    def run(self, sql: str) -> Answer:
+        cursor = _fetch(self.session, sql)
         columns = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(cursor.description)
         names = [_type_name(self.session, column) for column in cursor.description]
         return [
             pl.Series(values, dtype=pl.Int64 if name.startswith("int") else _DTYPES.get(name), strict=False)
             for values, name in zip(columns, names, strict=True)
         ]
-
-    def shuffled(self, sql: str, most: int) -> Answer:
-        in_order = "SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL synchronize_seqscans = off"
-        return self.run(f"{sql} ORDER BY RANDOM() LIMIT {most}", first=f"{in_order}; SELECT SETSEED(0)")
 
 
 def _type_name(connection: Any, column: Any) -> str:

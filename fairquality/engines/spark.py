@@ -105,9 +105,6 @@ class SparkEngine(SqlEngine):
                 raise
             raise Unreadable(f"The connection to Spark was lost ({type(error).__name__}).") from None
 
-    def shuffled(self, sql: str, most: int) -> Answer:
-        return self.run(f"SELECT * FROM ({sql}) AS everyone ORDER BY RAND(0) LIMIT {most}")
-
     def _is_alive(self) -> bool:
         with suppress(Exception):
             return bool(self.session.range(1).count())

@@ -176,10 +176,11 @@ class Cells:
         if self.stored.storage == "date":
             return self.d.seconds(self.stored.sql)
         text = self.d.trimmed(self._text)
-        return f"COALESCE({', '.join(_moment(self.d, text, form) for form in self.wanted.formats)})"
+        moments = (_moment(self.d, text, form, self.wanted.first_year) for form in self.wanted.formats)
+        return f"COALESCE({', '.join(moments)})"
 
 
-def _moment(d: Dialect, text: str, form: str) -> str:
+def _moment(d: Dialect, text: str, form: str, first_year: int) -> str:
     """Seconds since 1970. The engines' own parsers raise on a wrong date, or guess, so the parts are read here."""
     if form == dates.SERIAL:
         seconds_of_days = f"FLOOR(({d.parsed(text)} - {dates.SERIAL_OF_1970}) * 86400 + 0.5)"
@@ -194,7 +195,7 @@ def _moment(d: Dialect, text: str, form: str) -> str:
         def whole(code: str, default: str = "0") -> str:
             return f"CAST({found[code]} AS INT)" if code in found else default
 
-        year = whole("%Y", f"({whole('%y', 'NULL')} + 30) % 100 + 1970")
+        year = whole("%Y", f"({whole('%y', 'NULL')} + {2000 - first_year}) % 100 + {first_year}")
         month = whole("%m", "CAST(NULL AS INT)")
         if name := found.get("%B") or found.get("%b"):
             names = (f"WHEN '{text}' THEN {n}" for n, full in enumerate(_MONTHS, 1) for text in {full: 0, full[:3]: 0})

@@ -37,10 +37,6 @@ class SqlEngine(Engine):
     @abstractmethod
     def run(self, sql: str) -> Answer: ...
 
-    @abstractmethod
-    def shuffled(self, sql: str, most: int) -> Answer:
-        """So many of a statement's rows, drawn with a fixed seed."""
-
     def aggregate(self, queries: Sequence[Query]) -> list[Answer]:
         return list(map(self._aggregated, queries))
 
@@ -51,7 +47,14 @@ class SqlEngine(Engine):
         return self.run(f"SELECT DISTINCT * FROM ({self._select(values, None)} LIMIT {rows}) AS head LIMIT {most}")
 
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
-        return self.shuffled(self._select(values, where), most) if of > most else self.rows(values, where, None)
+        if of <= most:
+            return self.rows(values, where, None)
+        # Equal rows are numbered, so that each has a hash of its own.
+        names = ", ".join(f"value_{index}" for index in range(len(values)))
+        numbered = f"SELECT *, ROW_NUMBER() OVER (PARTITION BY {names} ORDER BY 1) AS nth"
+        order = self.row_hash.format(f"{names}, nth")
+        rows = f"({numbered} FROM ({self._select(values, where)}) AS everyone) AS numbered"
+        return self.run(f"SELECT {names} FROM {rows} ORDER BY {order} LIMIT {most}")
 
     def fingerprint(self) -> str:
         values = [f"{stored.sql}, {stored.sql} IS NULL" for stored in self.stored.values()]

@@ -79,7 +79,9 @@ class Dataset:
         with located(places.get(("data", "impossible"))):
             self.impossible = [{self.view.column(c): v for c, v in rule.items()} for rule in data.impossible]
         with located(places.get(("data", "where"))):
-            self.chosen = Binder(self.view, loose=True).bind(parse(data.where), "truth").sql() if data.where else None
+            binder = Binder(self.view, loose=True)
+            self.chosen = binder.bind(parse(data.where), "truth").sql() if data.where else None
+            self.where_mentions = binder.mentions
         self.view.chosen = self.chosen
         self.read_cells |= dict.fromkeys(engine.cells_in([self.chosen]))
         self.count = self.view.cell("number", self.roles["count"]) if data.count else None

@@ -31,6 +31,8 @@ class Cell:
     sign: str | None = None
     """The currency or per cent sign that the column's numbers have."""
     formats: tuple[str, ...] = ()
+    first_year: int = 1970
+    """The first of the hundred years that two digits can mean."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +157,7 @@ class Engine(ABC):
 
     @abstractmethod
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
-        """Up to `most` of the `of` rows, the same ones each time."""
+        """Up to `most` of the `of` rows, the same ones each time and in whatever order they are stored."""
 
     @abstractmethod
     def fingerprint(self) -> str:

@@ -70,13 +70,15 @@ class View:
         """The SQL name of one facet of a column."""
         if (facet, column) not in self._cells:
             declared, is_spelled = self.declared(column), facet == "number" and self.is_text(column)
+            formats = self.date_formats(column) if facet == "date" and self.engine.storage[column] != "date" else ()
             cell = Cell(
                 facet="text" if facet == "key" and declared.exact else facet,
                 column=column,
                 missing=(*self.data.missing, *declared.missing),
                 decimal=self.decimal(column) if is_spelled else ".",
                 sign=self.sign(column) if is_spelled else None,
-                formats=self.date_formats(column) if facet == "date" and self.engine.storage[column] != "date" else (),
+                formats=formats,
+                first_year=self._first_year(column, formats),
             )
             self._cells[facet, column] = self.engine.name_of(cell)
         return self._cells[facet, column]
@@ -164,6 +166,17 @@ class View:
             forms = list(map(dates.month_first, forms))
         self.spellings.setdefault(column, {})["dates"] = forms
         return tuple(dict.fromkeys([*filter(None, [declared]), *forms, "%Y-%m-%d"]))
+
+    def _first_year(self, column: str, forms: tuple[str, ...]) -> int:
+        short = [
+            f"^\\s*{dates.date_pattern(form.partition('%y')[0])}[4-6][0-9]([^0-9]|$)" for form in forms if "%y" in form
+        ]
+        if not self.data.read.first_year and short and self._any(column, "|".join(short)):
+            raise InputError(
+                f"In column '{column}', a year such as 65 could be 1965 or 2065. Name the first year that two digits "
+                "can mean, with `read: {first_year: 1930}` or --first-year."
+            )
+        return self.data.read.first_year or Cell.first_year
 
     def _day_first(self, column: str, forms: list[str]) -> bool:
         declared = self.declared(column).format or ""

@@ -78,10 +78,11 @@ async def measure(
             outcome(table, "label", places.get(("data", "label"))),
             outcome(modelled, "prediction", places.get(("data", "prediction"))),
             _Run(table, modelled, checks, progress).results(),
+            notes.check_where(),
             notes.update(),  # last, when the checks have said which columns they read, so as to share their scan
         ]
     )
-    (rows, people), left_open, label, prediction, results, _ = found
+    (rows, people), left_open, label, prediction, results, *_ = found
     open_rows, results = await undecided.weigh(table, left_open, results, again) if left_open else (None, results)
     await notes.update()
     about = About(

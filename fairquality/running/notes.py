@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from fairquality.errors import Lacks, listed
 from fairquality.needs.table import Table
-from fairquality.query.model import Facet
+from fairquality.query.model import Facet, Query, Sum
 from fairquality.query.parsing import literal
 from fairquality.query.plan import together
 from fairquality.text import LIKELY_MISSING, fold
@@ -18,11 +18,18 @@ class Notes:
 
     def __init__(self, table: Table) -> None:
         self.table, self.dataset = table, table.dataset
+        self.unmatched: list[str] = []
         self.found: dict[tuple[str, Facet], str | None] = {}
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return (*filter(None, self.found.values()), *self._misspellings(), *self._percentages(), *self._hidden_rows())
+        return (
+            *self.unmatched,
+            *filter(None, self.found.values()),
+            *self._misspellings(),
+            *self._percentages(),
+            *self._hidden_rows(),
+        )
 
     async def update(self) -> None:
         engine, view = self.dataset.engine, self.dataset.view
@@ -36,6 +43,16 @@ class Notes:
         tasks = (self._codes(column) if facet == "text" else self._unreadable(column, facet) for column, facet in fresh)
         with suppress(Lacks):  # the checks that read such a column say so themselves
             self.found |= zip(fresh, await together(tasks), strict=True)
+
+    async def check_where(self) -> None:
+        """A typo there chooses other rows than were meant."""
+        mentions = self.dataset.where_mentions
+        found = await together(Query(self.dataset.engine, (), (Sum(each.sql),), None) for each in mentions)
+        self.unmatched = [
+            f"`where` names '{each.text}', which no row of '{each.column}' has."
+            for each, [rows] in zip(mentions, found, strict=True)
+            if not rows.item()
+        ]
 
     async def _codes(self, column: str) -> str | None:
         dataset = self.dataset

@@ -20,7 +20,7 @@ META = Metadata(
     plugin="fairquality",
 )
 _OUTCOMES = ("prediction", "score", "label")
-_ANYWHERE = ("decimal", "day_first", "engine")
+_ANYWHERE = ("decimal", "day_first", "first_year", "engine")
 _LAYOUT = ("header_row", "first_row", "footer_rows", "names")
 _SETTINGS = {
     "text": (*_LAYOUT, "separator", "encoding"),

@@ -11,8 +11,8 @@ from pathlib import Path
 from fairquality.errors import InputError, without_secrets
 
 StrPath = str | os.PathLike[str]
-_DOCUMENTS = (".html", ".jsonld", ".md", ".pdf", ".xml")
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
+_DOCUMENTS = (".html", ".jsonld", ".md", ".pdf")
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xml")
 
 
 def local(path: StrPath) -> Path:
@@ -88,7 +88,7 @@ def _is_ours(old: Path, new: Path, is_data: bool) -> bool:
 
 
 def _heading(path: Path) -> object:
-    """What all files of one kind have in common: their columns, or their first two keys."""
+    """What all files of one kind have in common: their columns, their first two keys, or their root element."""
     start = _start_of(path)
     if start.startswith(b"PAR1"):
         import polars as pl
@@ -97,4 +97,6 @@ def _heading(path: Path) -> object:
             return list(pl.read_parquet_schema(file))
     if keys := re.match(rb'\{\s*("\w+"):\s*(?:\d+|"(?:[^"\\]|\\.)*"),\s*("\w+")', start):
         return keys.groups()
+    if root := re.match(rb"(?:<\?xml[^>]*>)?\s*<(\w+)", start):
+        return root.groups()
     return start.splitlines()[:1]

@@ -137,7 +137,7 @@ def test_cells_that_a_model_cannot_read_are_never_passed_over():
     [note] = run(pl.when(pl.col("id") == 500).then(pl.lit("lots")).otherwise(text)).notes
     assert note == "Pool: In column 'log_amount', 1 filled cells cannot be read as a number."
     with pytest.raises(fq.InputError, match="numbers in one table and text in the other"):
-        run(text + " EUR")
+        run(text + " units")
 
 
 def test_without_random_picks_there_is_no_estimate(tmp_path):

@@ -199,3 +199,13 @@ def test_packed_json_lines_leave_no_file_open(write):
         return sum(link.endswith(".jsonl") for link in links)
 
     assert audit(path, "open_copies", plugins=[open_copies]).results[0].value == 0
+
+
+def test_an_xml_file_is_replaced_only_by_one_of_its_kind(tmp_path):
+    found, path = fq.audit(pl.DataFrame({"a": [1]})), tmp_path / "data.xml"
+    for _ in range(2):
+        found.save(path)
+    path.write_text("<records><record/></records>")
+    with pytest.raises(fq.InputError, match="--force"):
+        found.save(path)
+    assert path.read_text() == "<records><record/></records>"

@@ -360,3 +360,9 @@ def test_a_lake_table_is_never_read_as_bare_parquet(tmp_path, write, marker):
     for folder in (tmp_path, tmp_path / "lake", tmp_path / "lake" / "data"):
         with pytest.raises(fq.InputError, match="replaced or deleted"):
             fq.audit(folder)
+
+
+def test_two_joined_exports_are_noticed_despite_their_byte_order_marks(tmp_path):
+    (tmp_path / "t.csv").write_bytes("id,x\n1,5\n2,6\n".encode("utf-8-sig") * 2)
+    with pytest.raises(fq.InputError, match="repeats the header"):
+        fq.audit(tmp_path / "t.csv")

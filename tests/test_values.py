@@ -237,3 +237,95 @@ def test_a_year_of_two_digits_that_could_be_in_either_century():
 def test_a_value_in_where_that_no_row_has_is_pointed_out():
     found = audit({"g": ["F", "M", "X"]}, "gini_balance", by="g", where="g IN ('F', 'M', 'Z')")
     assert found.data.notes == ("`where` names 'Z', which no row of 'g' has.",)
+
+
+@pytest.mark.parametrize(
+    ("rows", "keys"),
+    [
+        (["7,5", "-99,0", "2,5"], {"missing": ["-99"]}),
+        (["7,5", "9.999,00", "2,5"], {"missing": ["9999"]}),
+        (["$7", "$9,999.00", "$2"], {"missing": ["9999"]}),
+        (["2024-01-31 10:00:00", "1900-01-01 00:00:00", "2024-02-01 10:00:00"], {"missing": ["1900-01-01"]}),
+        (["31/01/2024", "01/01/1900", "02/02/2024"], {"missing": ["1900-01-01"]}),
+    ],
+)
+def test_a_code_for_missing_is_found_however_its_column_spells_it(write, rows, keys):
+    table = write("t.csv", "\n".join(["id;x", *(f"r;{row}" for row in rows)]))
+    assert one(table, "attribute_completeness", column="x", **keys).value == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("gross - COALESCE(less, 0) = net", (2, 3)),
+        ("CASE WHEN less < 0 THEN FALSE ELSE TRUE END", (1, 2)),
+        ("gross - COALESCE(NUMBER(less), 0) = net", (3, 3)),
+    ],
+)
+def test_a_fallback_is_not_for_a_cell_that_cannot_be_read(sql, expected):
+    table = pl.DataFrame({"gross": [100] * 3, "less": ["twelve", "5", None], "net": [100, 95, 100]})
+    assert rule(table, sql) == expected
+
+
+@pytest.mark.parametrize("sql", ["COALESCE(a, b) = c", "CASE WHEN a IS NULL THEN b ELSE a END = c"])
+def test_long_ids_stay_exact_through_a_choice(write, sql):
+    rows = ["a,b,c", ",123456789012345678,123456789012345679", "1,2,1", "1.5,1,1", ",7,7"]
+    assert rule(write("t.csv", "\n".join(rows)), sql)[0] == 2
+
+
+def test_a_cast_to_date_drops_the_time_of_day():
+    table = pl.DataFrame({"a": ["2024-01-31 15:00", "1960-01-30 10:00"], "b": ["2024-01-31", "1960-01-30"]})
+    assert rule(table, "CAST(a AS DATE) = b AND DATE(a) = b AND CAST(a AS TIMESTAMP) > b") == (2, 2)
+
+
+def test_rounding_to_hundreds():
+    assert rule(pl.DataFrame({"a": [1249, 1250, -1250], "b": [1200, 1300, -1300]}), "ROUND(a, -2) = b") == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "sql", "message"),
+    [
+        ("a,b\n09:30,17:00\n10:00,10:30", "b - a >= 8", "'8 hours'"),
+        ("a,b,c\n$10,€2,$12\n$1,€1,$2", "a + b = c", "mixes"),
+        ("a,b\nx,€1.250\ny,€800", "b < 1000", "decimal mark"),
+    ],
+)
+def test_a_unit_is_never_guessed(write, text, sql, message):
+    with pytest.raises(fq.InputError, match=message):
+        rule(write("t.csv", text), sql)
+
+
+def test_a_workbook_keeps_its_times_and_its_tiny_numbers(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        hours, clock = (book.add_format({"num_format": form}) for form in ("[h]:mm", "hh:mm"))
+        sheet.write_row(0, 0, ["worked", "start", "dose"])
+        for row, (worked, start, dose) in enumerate([(41, 9.5, 1e-12), (7, 8, 5.0000000001), (24, 0, 0)], 1):
+            sheet.write(row, 0, worked / 24, hours)
+            sheet.write(row, 1, start / 24, clock)
+            sheet.write(row, 2, dose)
+    for sql in ("worked IN ('41 hours', '24 hours')", "start <= '09:00'", "dose > 0", "dose <= 5"):
+        assert rule(tmp_path / "t.xlsx", sql) == (2, 3)
+
+
+@pytest.mark.parametrize("cells", [[True, False], ["Y", "N"], ["Yes", "no"]])
+def test_an_impossible_truth_is_found_in_any_spelling(cells):
+    table = pl.DataFrame({"sex": ["Male", "Male"], "pregnant": cells})
+    assert one(table, "impossible_combinations", impossible=[{"sex": "Male", "pregnant": "yes"}]).value == 0.5
+    with pytest.raises(fq.InputError, match="Mael"):
+        one(table, "impossible_combinations", impossible=[{"sex": "Mael"}], columns={"sex": {"values": ["Male", "F"]}})
+
+
+@pytest.mark.parametrize("rows", [["Total,52,31", "A,30,20", "B,22,11"], ["A,30,20", "B,22,11", "All,52,31"]])
+def test_a_total_is_not_counted_as_a_group(write, rows):
+    with pytest.raises(fq.InputError, match="totals row"):
+        fq.audit(write("t.csv", "\n".join(["g,yes,no", *rows])), read={"counts": ["yes", "no"]})
+
+
+@pytest.mark.parametrize("sql", ["NULL", "w - NULL > 0", "FLOOR(", "CEIL() > 1", "b = 1e308 = 0 > w"])
+def test_what_fuzzing_found_gives_an_answer_or_one_error(sql):
+    try:
+        result = one(pl.DataFrame({"w": ["1", "x"], "b": [True, False]}), "semantic_consistency", rule=sql)
+    except fq.InputError:
+        return
+    assert result.verdict == "info"

@@ -129,6 +129,8 @@ def init(
     """Draft a commented catalog from a table, with the questions of any -c catalog."""
     from fairquality.drafting.draft import draft
 
+    if schema and not data:
+        raise InputError("Give the table that the schema describes, too.")
     if not (data or catalog):
         raise InputError("Give a table to draft from, a catalog with -c, or both.")
     if output and local(output).exists():

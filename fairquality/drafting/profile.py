@@ -143,7 +143,7 @@ def _rounded(end: float, outwards: str) -> str:
 
 
 async def _dates(column: Column, found: Profile, filled: int) -> None:
-    dates, *ends = await column.select(*(f"{function}(DATE({column}))" for function in ("COUNT", "MIN", "MAX")))
+    dates, *ends = await column.select(*(f"{function}(TIMESTAMP({column}))" for function in ("COUNT", "MIN", "MAX")))
     _declare_type(found, "date", filled - dates)
     if dates:
         first, last = ((datetime.fromtimestamp(0, UTC) + timedelta(seconds=end)).year for end in ends)

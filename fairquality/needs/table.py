@@ -21,6 +21,7 @@ from fairquality.query.plan import together
 from fairquality.query.shapes import Kind
 from fairquality.register.register import Register
 from fairquality.results import Rows
+from fairquality.text import FALSE, TRUE, fold
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -145,6 +146,16 @@ class Table(Need):
         declarations = self.dataset.view.declarations
         named = [name for name, declared in declarations.items() if any(map(declared.states, keys))]
         return [*named, *(name for rule in self.dataset.impossible for name in rule if "impossible" in keys)]
+
+    @property
+    def is_positive_favourable(self) -> bool:
+        """For a measure that depends on it. It is not assumed for an outcome that sounds like harm."""
+        if name := self.dataset.suggests_harm:
+            raise InputError(
+                f"The outcome `{name}` sounds like harm, and the result depends on which side is good for the person. "
+                "Give --favourable negative (or `favourable: negative`) if it is bad when true or high, else positive."
+            )
+        return self.data.favourable == "positive"
 
     @property
     def score(self) -> str:
@@ -281,7 +292,7 @@ class Column(Table):
     @property
     def number(self) -> str:
         """SQL for it as a number. A date is its days since 1970."""
-        return f"(DATE({self}) - DATE('1970-01-01'))" if self.kind == "date" else f"NUMBER({self})"
+        return f"(TIMESTAMP({self}) - TIMESTAMP('1970-01-01'))" if self.kind == "date" else f"NUMBER({self})"
 
     @property
     def declared(self) -> Declaration:
@@ -299,6 +310,12 @@ class Column(Table):
     async def among(self, groups: Sequence[str]) -> str:
         """SQL for the rows that are in these groups of the column, which may be bins."""
         if not (edges := self.declared.bins):
+            if self.kind == "truth" and all(fold(name) in (*TRUE, *FALSE) for name in groups):
+                return " OR ".join(f"{'NOT ' * (fold(name) in FALSE)}TRUTH({self})" for name in groups)
+            allowed = self.declared.values
+            for name in groups:
+                if allowed and fold(name) not in map(fold, allowed):
+                    raise unknown(f"declared value of {self.name}", name, allowed)
             return f"OUTCOME({self} IN ({', '.join(map(literal, groups))}))"
         grouping, bands = await self.grouping(self.name), []
         for name in groups:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -58,6 +59,8 @@ class Binder:
         self.tests_null = False
         self.mentions: list[Mention] = []
         self.nested = False
+        self._dirt: list[Node] = []
+        """For each cell read so far: that it is filled, but cannot be read as its use demands."""
         self._depth = 0
 
     def bind(self, node: Node, want: Content | None = None) -> Node:
@@ -124,7 +127,7 @@ class Binder:
                 is_division = isinstance(node, exp.Div)
                 return exp.Div(this=value, expression=divisor) if is_division else arithmetic.remainder(value, divisor)
             case exp.Round():
-                places = int(_whole(node.args.get("decimals") or exp.Literal.number(0)).name)
+                places = _signed(node.args.get("decimals") or exp.Literal.number(0))
                 return arithmetic.rounded(self.bind(node.this, "number"), places)
             case exp.Floor() | exp.Ceil():
                 value = self._rebuilt(node, "number").this
@@ -141,9 +144,11 @@ class Binder:
                 return exp.Substring(this=self.bind(node.this, "text"), **ends)
             case exp.Coalesce():
                 self.tests_null = True
-                return self._rebuilt(node, kind)
+                start = len(self._dirt)
+                bound = self._rebuilt(node, kind)
+                return bound if isinstance(node.this, exp.Predicate) else self._unless_dirty(bound, start)
             case exp.Case():
-                return self._case(node, kind)
+                return self.case(node, lambda value: self._as_asked(value, kind))
             case exp.Anonymous() if node.name.upper() in MATCHING:
                 if self.loose or self.nested:
                     raise refused(node)
@@ -151,10 +156,31 @@ class Binder:
         [argument, *others] = node.expressions if isinstance(node, exp.Anonymous) and node.expressions else [node.this]
         if others or not isinstance(argument, Node):
             raise refused(node)
-        return self._outcome(argument) if function_name(node) == "OUTCOME" else self.bind(argument, kind)
+        if (name := function_name(node)) == "OUTCOME":
+            return self._outcome(argument)
+        bound = self._as_asked(argument, kind)
+        # As in SQL, a cast to DATE drops the time of day.
+        return joined(exp.Mul, exp.Floor(this=joined(exp.Div, bound, DAY)), DAY) if name == "DATE" else bound
+
+    def _as_asked(self, node: Node, want: Content | None = None) -> Node:
+        """For where the condition itself says that a dirty cell is null, as NUMBER(x) and IS NULL do."""
+        start = len(self._dirt)
+        bound = self.bind(node, want)
+        del self._dirt[start:]
+        return bound
+
+    def _unless_dirty(self, bound: Node, start: int) -> Node:
+        """A fallback is for a missing cell. One that cannot be read leaves the whole undecided."""
+        dirt = {test.sql(): test.copy() for test in self._dirt[start:]}
+        if not dirt:
+            return bound
+        is_clean = exp.Not(this=exp.Paren(this=balanced(exp.Or, list(dirt.values()))))
+        return exp.Case(ifs=[exp.If(this=is_clean, true=bound)])
 
     def _rebuilt(self, node: Node, kind: Content) -> Node:
         """The same operation on bound arguments."""
+        if not isinstance(node, exp.Distinct) and not node.this:
+            raise refused(node)
         arguments: dict[str, Any] = {}
         for key, value in node.args.items():
             if not value or key in ("safe", "binary", "is_nvl", "is_null", "big_int"):
@@ -179,7 +205,7 @@ class Binder:
             bound = arithmetic.compared(bound)
         if kind == "number":
             self._check_signs(node, list(map(unwrapped, sides)))
-            exact = integers.exactly(node, self.kinds)
+            exact = integers.exactly(node, self)
             bound = exp.Coalesce(this=exact, expressions=[bound]) if exact else bound
         columns = list(node.find_all(exp.Column))
         if isinstance(node, exp.EQ | exp.NEQ | exp.In) and len(columns) == 1 and kind != "date":
@@ -187,7 +213,7 @@ class Binder:
             for side in filter(lambda side: side.is_string and self.loose, sides):
                 found = exp.EQ(this=self.bind(subject, kind), expression=self.bind(side, kind))
                 self.mentions.append(Mention(self.kinds.name(columns[0]), side.name, found.sql()))
-        return bound
+        return exp.Paren(this=bound) if isinstance(node.parent, COMPARISONS) else bound
 
     def _check_signs(self, node: Node, sides: list[Node]) -> None:
         """Dollars are not euros, and in a column of percentages 0.5 could be a half or a two-hundredth."""
@@ -195,6 +221,11 @@ class Binder:
         written = {numbers.split_sign(side.name)[0] for side in sides if side.is_string} - {None}
         if len(signs | written) > 1:
             raise InputError(f"{excerpt(node.sql())} compares {' with '.join(sorted(map(str, signs | written)))}.")
+        is_plain_sum = node.find(exp.Add, exp.Sub) and not node.find(exp.Mul, exp.Div, exp.Case, exp.Anonymous)
+        summed = node.find_all(exp.Column) if is_plain_sum else ()
+        names = [name for name in map(self.kinds.name, summed) if self.view.kind(name) == "number"]
+        if len(mixed := set(map(self.view.sign, names)) - {None}) > 1:
+            raise InputError(f"{excerpt(node.sql())} mixes {' with '.join(sorted(map(str, mixed)))}.")
         if written == {"%"} and not signs:
             raise InputError(f"{excerpt(node.sql())} compares a percentage with cells that have no % sign.")
         for side in sides if signs == {"%"} else ():
@@ -229,7 +260,7 @@ class Binder:
         subject = unwrapped(node.this)
         bound: Node
         if isinstance(node.expression, exp.Boolean):
-            same = exp.EQ(this=exp.Paren(this=self.bind(subject, "truth")), expression=node.expression.copy())
+            same = exp.EQ(this=exp.Paren(this=self._as_asked(subject, "truth")), expression=node.expression.copy())
             bound = exp.Coalesce(this=same, expressions=[exp.false()])
         elif not isinstance(node.expression, exp.Null):
             raise refused(node)
@@ -238,7 +269,7 @@ class Binder:
             self.tested[self.kinds.name(subject)] = None
             bound = exp.Not(this=self._cell("filled", self.kinds.name(subject)))
         else:
-            bound = exp.Is(this=self.bind(node.this), expression=exp.Null())
+            bound = exp.Is(this=self._as_asked(node.this), expression=exp.Null())
         return exp.Paren(this=exp.Not(this=exp.Paren(this=bound)) if node.args.get("negate") else bound)
 
     def _sum(self, node: Node, kind: Content) -> Node:
@@ -257,13 +288,14 @@ class Binder:
         kind = self.kinds.common([node]) if not node.is_string or spans.seconds_of(node.name) is None else "span"
         return self.bind(node, kind) if kind in ("date", "span") else joined(exp.Mul, self.bind(node, "number"), DAY)
 
-    def _case(self, node: exp.Case, kind: Content) -> Node:
+    def case(self, node: exp.Case, bind_value: Callable[[Node], Node]) -> Node:
         subject, default = node.this, node.args.get("default")
-        ifs = []
+        start, ifs = len(self._dirt), []
         for branch in node.args["ifs"]:
             test = exp.EQ(this=subject.copy(), expression=branch.this.copy()) if subject else branch.this
-            ifs.append(exp.If(this=self.bind(test, "truth"), true=self.bind(branch.args["true"], kind)))
-        return exp.Case(ifs=ifs, default=default and self.bind(default, kind))
+            ifs.append(exp.If(this=self.bind(test, "truth"), true=bind_value(branch.args["true"])))
+        bound = exp.Case(ifs=ifs, default=default and bind_value(default))
+        return self._unless_dirty(bound, start) if default or len(ifs) > 1 else bound
 
     def _aggregate(self, node: Node, kind: Content) -> Node:
         if not self.aggregates:
@@ -292,7 +324,12 @@ class Binder:
             return _as_number(self._cell("truth", column))
         if want == "span" and self.view.kind(column) == "number":
             want = "number"
-        return self._cell("key" if want == "text" and self.loose else want, column)
+        if want == "text":
+            return self._cell("key" if self.loose else want, column)
+        if self.view.is_text(column):
+            is_null = exp.Is(this=self._cell(want, column), expression=exp.Null())
+            self._dirt.append(joined(exp.And, self._cell("filled", column), is_null))
+        return self._cell(want, column)
 
     def _cell(self, facet: Facet, column: str) -> Node:
         return exp.column(self.view.cell(facet, column))
@@ -304,7 +341,9 @@ class Binder:
     def _literal(self, node: Node, want: Content | None) -> Node:
         text = node.name
         if isinstance(node, exp.Null):
-            return exp.Null()
+            return exp.cast(exp.Null(), {"truth": "boolean", "text": "text"}.get(want or "", "double"))
+        if want == "span" and node.is_number and float(text) and not self._has_stored_span(node):
+            raise InputError(f"{text} stands beside a length of time. Give its unit, in quotes: '{text} hours'.")
         if want == "span" and (seconds := spans.seconds_of(text)) is not None:
             return number(seconds)
         if (want in ("number", "span") or (not want and node.is_number)) and "." in numbers.decimal_marks(text):
@@ -322,6 +361,10 @@ class Binder:
             return exp.Literal.string(fold(text).upper() if around.find(exp.Upper) else fold(text))
         raise self._mismatch(node, self.kinds.of(node), want or "number")
 
+    def _has_stored_span(self, node: Node) -> bool:
+        columns = (node.find_ancestor(*COMPARISONS) or node.root()).find_all(exp.Column)
+        return not self.view.engine.durations.isdisjoint(map(self.kinds.name, columns))
+
     def _mismatch(self, node: Node, kind: Content, want: Content) -> InputError:
         return InputError(f"{excerpt(node.sql())} is {_WORDS[kind]}, where {_WORDS[want]} is needed.")
 
@@ -330,6 +373,10 @@ def _whole(node: Node) -> Node:
     if not (isinstance(node, exp.Literal) and node.is_int):
         raise refused(node.parent or node)
     return node.copy()
+
+
+def _signed(node: Node) -> int:
+    return -min(15, int(_whole(node.this).name)) if isinstance(node, exp.Neg) else int(_whole(node).name)
 
 
 def _as_number(condition: Node) -> Node:

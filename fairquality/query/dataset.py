@@ -18,7 +18,11 @@ from fairquality.query.view import View
 from fairquality.text import named_like
 from fairquality.validation import Location
 
-HARMS = "den(y|ied|ials?|ies)|reject.*|refus.*|declin.*|fraud.*|default.*|risk.*"
+HARMS = (
+    "den(y|ied|ials?|ies)|reject.*|refus.*|declin.*|fraud.*|default.*|risk.*|fired|terminat.*|dismiss.*|layoff|"
+    "(re)?arrest.*|recid.*|reoffen.*|convict.*|detain.*|delinq.*|bad|suspen.*|expel.*|evict.*|flagged|banned|blocked|"
+    "churn.*|fail(ed|ure|s)?|dropout|died|death|mortality|ineligible|un(approved|accepted|selected|qualified)"
+)
 BENEFITS = "approv.*|hired?|accept.*|admit.*|select.*|grant.*|offer.*|promot.*"
 
 
@@ -113,7 +117,8 @@ class Dataset:
             return None
         names = [self.outcomes[role].text for role in ("prediction", "label") if role in self.outcomes]
         for name in names or filter(None, [self.roles.get("score")]):
-            if named_like(name, HARMS):
+            is_negated = named_like(name, "not?|non") and "null" not in name.lower()
+            if named_like(name, HARMS) or (is_negated and named_like(name, BENEFITS)):
                 return name
             if named_like(name, BENEFITS):
                 break

@@ -1,25 +1,29 @@
 """Comparisons of whole numbers that are too long for a double, such as 19-digit IDs."""
 
 import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
 from fairquality.query import numbers
-from fairquality.query.kinds import COMPARISONS, Kinds
+from fairquality.query.kinds import COMPARISONS, function_name
+
+if TYPE_CHECKING:
+    from fairquality.query.binding import Binder
 
 Node = exp.Expr
-_EXACT = (*COMPARISONS, exp.Add, exp.Sub, exp.Mod, exp.Neg, exp.Abs, exp.Paren)
+_EXACT = (exp.Add, exp.Sub, exp.Mod, exp.Neg, exp.Abs, exp.Paren, exp.Column, exp.Literal)
 
 
-def exactly(comparison: Node, kinds: Kinds) -> Node | None:
+def exactly(comparison: Node, binder: "Binder") -> Node | None:
     """The comparison on exact integers, if it may need them. It is null where a cell is no whole number."""
-    view = kinds.view
-    parts = list(comparison.walk(prune=lambda node: isinstance(node, exp.Column)))
-    columns = [kinds.name(part) for part in parts if isinstance(part, exp.Column)]
+    view = binder.view
+    parts = [part for side in comparison.iter_expressions() for part in _values_in(side)]
+    columns = [binder.kinds.name(part) for part in parts if isinstance(part, exp.Column)]
     literals = [part.name for part in parts if isinstance(part, exp.Literal)]
     if not (
-        all(isinstance(part, (*_EXACT, exp.Column, exp.Literal)) for part in parts)
-        and not any(isinstance(part, COMPARISONS) for part in parts[1:])
+        all(map(_stays_whole, parts))
         and all(re.fullmatch("-?[0-9]{1,36}", text) for text in literals)
         and all(view.engine.storage[column] in ("integer", "text") for column in columns)
     ):
@@ -28,15 +32,47 @@ def exactly(comparison: Node, kinds: Kinds) -> Node | None:
     is_against_short_literals = len(columns) == 1 and not comparison.find(exp.Mod)
     if not has_long_literal and (is_against_short_literals or not any(map(view.may_be_long, columns))):
         return None
+    return _exact(comparison, binder)
 
-    def exact(node: Node) -> Node:
-        if isinstance(node, exp.Column):
-            return exp.column(view.cell("integer", kinds.name(node)))
-        if isinstance(node, exp.Literal):
+
+def _values_in(node: Node) -> Iterator[Node]:
+    """The node and its parts, without the conditions of a CASE."""
+    yield node
+    parts: list[Node | None] = [] if isinstance(node, (exp.Column, *COMPARISONS)) else list(node.iter_expressions())
+    if isinstance(node, exp.Case):
+        parts = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
+    for part in filter(None, parts):
+        yield from _values_in(part)
+
+
+def _stays_whole(node: Node) -> bool:
+    if isinstance(node, exp.Coalesce):
+        return all(isinstance(part, exp.Column) for part in list(node.iter_expressions())[:-1])
+    is_read_as_number = isinstance(node, exp.Anonymous) and function_name(node) == "NUMBER"
+    return isinstance(node, (*_EXACT, exp.Case)) or is_read_as_number
+
+
+def _exact(node: Node, binder: "Binder") -> Node:
+    def exact(part: Node) -> Node:
+        return _exact(part, binder)
+
+    match node:
+        case exp.Column():
+            return exp.column(binder.view.cell("integer", binder.kinds.name(node)))
+        case exp.Literal():
             return exp.Var(this=f"CAST('{int(node.name)}' AS HUGEINT)")
-        return node
-
-    bound = comparison.transform(exact)
-    for remainder in list(bound.find_all(exp.Mod)):
-        remainder.set("expression", exp.Nullif(this=remainder.expression, expression=exact(exp.Literal.number(0))))
-    return bound
+        case exp.Anonymous():
+            return exp.Paren(this=exact(node.expressions[0]))
+        case exp.Mod():
+            divisor = exp.Nullif(this=exact(node.expression), expression=exact(exp.Literal.number(0)))
+            return exp.Mod(this=exact(node.this), expression=divisor)
+        case exp.Coalesce():  # a cell that is no whole number is not missing
+            *columns, last = node.iter_expressions()
+            filled = (exp.column(binder.view.cell("filled", binder.kinds.name(column))) for column in columns)
+            ifs = [exp.If(this=test, true=exact(column)) for test, column in zip(filled, columns, strict=True)]
+            return exp.Case(ifs=ifs, default=exact(last)) if ifs else exact(last)
+        case exp.Case():
+            return binder.case(node, exact)
+    copy = node.copy()
+    exp.replace_children(copy, exact)
+    return copy

@@ -158,7 +158,7 @@ def function_name(node: Node) -> str:
         return "" if node.to.expressions else getattr(node.to.this, "name", "")
     if isinstance(node, exp.Anonymous):
         return node.name.upper()
-    return "DATE" if isinstance(node, exp.Date) else ""
+    return node.key.upper() if isinstance(node, exp.Date | exp.Timestamp) else ""
 
 
 def refused(node: Node) -> InputError:

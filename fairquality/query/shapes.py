@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Literal
 
 from fairquality.query import dates, numbers, spans
-from fairquality.text import FALSE, TRUE
+from fairquality.text import FALSE, TRUE, is_number
 
 Kind = Literal["text", "number", "date", "truth"]
 Content = Literal["text", "number", "date", "truth", "span"]
@@ -67,6 +67,11 @@ class Shapes:
         return sum(
             n for shape, n in self._numbers.items() if mark not in shape and numbers.decimal_marks(shape) == {mark}
         )
+
+    @property
+    def has_only_plain_numbers(self) -> bool:
+        """Whether no number has a sign, a comma or a dot that could mark thousands."""
+        return all(map(is_number, self._numbers)) and not self.marked(".", telling=False)
 
     @property
     def has_long_integers(self) -> bool:

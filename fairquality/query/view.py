@@ -1,15 +1,17 @@
 """The table as the catalog declares it: its columns' names, kinds and spellings, and the rows that count."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from fairquality.catalog.model import Data, Declaration
 from fairquality.errors import InputError, Lacks, unknown
 from fairquality.query import dates
-from fairquality.query.model import Cell, Engine, Facet
+from fairquality.query.arithmetic import number
+from fairquality.query.model import Cell, Engine, Facet, Query, Sum
 from fairquality.query.parsing import literal
 from fairquality.query.shapes import Content, Kind, Shapes
-from fairquality.text import fold
+from fairquality.text import fold, is_number
 
 _KINDS: dict[str | None, Kind] = {
     **dict.fromkeys(["integer", "number", "float"], "number"),
@@ -39,7 +41,8 @@ class View:
         """What was inferred about numbers and dates, by column."""
         self._shapes: dict[str, Shapes] = {}
         self._scans = 0
-        self._cells: dict[tuple[Facet, str], str] = {}
+        self._cells: dict[tuple[Facet, str, tuple[str, ...]], str] = {}
+        self._respelled: dict[str, tuple[str, ...]] = {}
         self._by_folded: dict[str, list[str]] = {}
         for name in self.columns:
             self._by_folded.setdefault(fold(name), []).append(name)
@@ -68,20 +71,42 @@ class View:
 
     def cell(self, facet: Facet, column: str) -> str:
         """The SQL name of one facet of a column."""
-        if (facet, column) not in self._cells:
-            declared, is_spelled = self.declared(column), facet == "number" and self.is_text(column)
+        declared = self.declared(column)
+        missing = (*self.data.missing, *declared.missing)
+        if missing and facet != "shape" and self.is_text(column):
+            missing += self._other_spellings(column, missing)
+        if (facet, column, missing) not in self._cells:
+            is_spelled = facet == "number" and self.is_text(column)
             formats = self.date_formats(column) if facet == "date" and self.engine.storage[column] != "date" else ()
             cell = Cell(
                 facet="text" if facet == "key" and declared.exact else facet,
                 column=column,
-                missing=(*self.data.missing, *declared.missing),
+                missing=missing,
                 decimal=self.decimal(column) if is_spelled else ".",
                 sign=self.sign(column) if is_spelled else None,
                 formats=formats,
                 first_year=self._first_year(column, formats),
             )
-            self._cells[facet, column] = self.engine.name_of(cell)
-        return self._cells[facet, column]
+            self._cells[facet, column, missing] = self.engine.name_of(cell)
+        return self._cells[facet, column, missing]
+
+    def _other_spellings(self, column: str, codes: tuple[str, ...]) -> tuple[str, ...]:
+        """The code -99 also stands for -99,0 among decimal commas, and 1900-01-01 for 01/01/1900 among dates."""
+        if column not in self._respelled:
+            self._respelled[column] = ()  # the search itself reads cells
+            amounts = [float(code) for code in codes if is_number(code)]
+            moments = [seconds for seconds in map(dates.seconds_of, codes) if seconds is not None]
+            with suppress(InputError):  # an ambiguous column is refused by whatever reads its values
+                if amounts and self.kind(column) == "number" and not self.shapes(column).has_only_plain_numbers:
+                    self._respelled[column] = self._texts_of("number", column, amounts)
+                elif moments and self.kind(column) == "date":
+                    self._respelled[column] = self._texts_of("date", column, moments)
+        return self._respelled[column]
+
+    def _texts_of(self, facet: Facet, column: str, values: list[float]) -> tuple[str, ...]:
+        among = " OR ".join(f"{self.cell(facet, column)} = {number(value).sql()}" for value in values)
+        [(texts, _)] = self.engine.aggregate([Query(self.engine, (self.cell("text", column),), (Sum(),), among)])
+        return tuple(sorted(texts))
 
     def is_text(self, column: str) -> bool:
         """Whether people or a locale spelled the cells. A decimal is held as text only to keep its zeros."""
@@ -134,7 +159,7 @@ class View:
         return sign
 
     def decimal(self, column: str) -> str:
-        mark = self.declared(column).decimal or self.data.read.decimal or self._evident_decimal(self.shapes(column))
+        mark = self.declared(column).decimal or self.data.read.decimal or self._evident_decimal(column)
         if mark is None:
             raise InputError(
                 f"In column '{column}', the mark in numbers such as 1,234 or 1.234 could be for decimals or "
@@ -145,17 +170,20 @@ class View:
             self.spellings.setdefault(column, {})["decimal"] = mark
         return mark
 
-    def _evident_decimal(self, shapes: Shapes) -> str | None:
+    def _evident_decimal(self, column: str) -> str | None:
+        shapes = self.shapes(column)
         dots, commas = (shapes.marked(mark, telling=True) + shapes.grouped(mark) for mark in ".,")
         open_dots, open_commas = (shapes.marked(mark, telling=False) for mark in ".,")
         separator = self.engine.how.get("separator")
         if commas > dots:
             # One slip, such as 1,5, must not make thousands of every 1.250.
             is_slip = (separator != ";" and open_dots > commas) or (separator == "," and open_commas > commas)
-            has_stored_numbers = self.engine.how.get("format") == "workbook" and dots + open_dots
+            has_stored_numbers = self.engine.how.get("format") in ("workbook", "JSON") and dots + open_dots
             return None if is_slip or has_stored_numbers else ","
         if dots or not (open_dots or open_commas):
             return "."
+        if open_dots and (shapes.sign not in (None, "%") or column == self.find(self.data.count or "")):
+            return None  # money seldom has three decimals, and a count never
         return "." if separator == "," or (separator != ";" and not open_commas) else None
 
     def date_formats(self, column: str) -> tuple[str, ...]:

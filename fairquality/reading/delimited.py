@@ -23,6 +23,9 @@ from fairquality.reading.source import Source, check_width, position
 
 _BLOCK = 1 << 16
 
+_MARK = "\ufeff"
+"""A byte order mark, which is left in the middle where two files were joined."""
+
 
 @dataclass
 class _Body:
@@ -141,7 +144,7 @@ def _plain(text: _Text, header: Header, skip: int, keep: int) -> _Body | None:
         marks = line.str.replace_all('"[^"]*"', "").str.count_matches(text.separator, literal=True)
         regular = line.str.contains(rf"^{cell}(?:{mark}{cell})*$") & (marks == width - 1)
     if width > 1:
-        regular &= line != text.separator.join(header.names)
+        regular &= (line != text.separator.join(header.names)) & ~line.str.starts_with(_MARK)
     empty = line.str.contains(rf'^(?:[\s"{mark}]|NaN|nan)*$')
     try:
         lines = pl.scan_lines(text.path, glob=False).slice(skip)
@@ -175,6 +178,7 @@ def _rewritten(text: _Text, header: Header, head: list[list[str]], target: Path,
     with target.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=text.separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
         for index, (line, row) in enumerate(islice(text.rows(), header.start, None)):
+            row[:1] = [cell.removeprefix(_MARK) for cell in row[:1]]
             if "".join(row).strip():
                 tail.append((index, row))
                 if not ragged and (len(row) != width or row == header.names) and (fault := _fault(row, header, usual)):

@@ -163,8 +163,24 @@ class _Fit:
         return not self.typed and not self.recurs and bool(signs >= 2 or is_one_unit)
 
 
+def _names_total(cell: str, *, counts: bool) -> bool:
+    return bool(re.fullmatch(_TOTALS + "|all|overall|alle" * counts, fold(cell).rstrip(":")))
+
+
+def _refuse_leading_total(records: Sequence[Row], header: Header) -> None:
+    """Statistical offices put the total first, and it would count everyone twice."""
+    first, *others = [row[0] if row else "" for row in records] or [""]
+    if _names_total(first, counts=True) and first not in others:
+        raise InputError(
+            f"Row {header.start + 1} looks like a totals row. Leave it out with "
+            f"`read: {{first_row: {header.start + 2}}}` or --first-row, or keep it with {header.start + 1}."
+        )
+
+
 def find_end(tail: Sequence[tuple[int, Row]], head: Sequence[Row], header: Header, read: Read) -> int | None:
     """How many records to keep, if there is a footer. `tail` has the last filled records, with their indexes."""
+    if read.counts and not read.first_row:
+        _refuse_leading_total(head[header.start :], header)
     if read.footer_rows is not None:
         if not read.footer_rows:
             return None
@@ -175,7 +191,7 @@ def find_end(tail: Sequence[tuple[int, Row]], head: Sequence[Row], header: Heade
     for count, (index, row) in reversed(list(enumerate(reversed(tail[1:][-4:]), start=1))):
         at, word = next((at, cell.strip()) for at, cell in enumerate(row) if cell.strip())
         above = [other[at].strip() for other in head[header.start :][:index] if len(other) > at]
-        is_total = re.fullmatch(_TOTALS, fold(word).rstrip(":")) and word not in above
+        is_total = _names_total(word, counts=bool(read.counts)) and word not in above
         rest = [other for _, other in tail[-count:]]
         after_gap = index > tail[-count - 1][0] + 1 and len(header.names) > 2
         is_note = after_gap and " " in word and all(filled(other) == extent(other) == 1 for other in rest)

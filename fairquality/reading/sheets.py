@@ -1,5 +1,6 @@
 """Workbooks. Every cell is read as text, since typing by the first rows would turn later dirty cells into nulls."""
 
+from datetime import datetime
 from pathlib import Path
 
 import fastexcel
@@ -62,7 +63,7 @@ def _chosen(book: fastexcel.ExcelReader, wanted: str | None) -> tuple[str, faste
 def _cells(book: fastexcel.ExcelReader, name: str, sheet: fastexcel.ExcelSheet) -> pl.DataFrame:
     check_width(sheet.width)
     batch, errors = sheet.to_arrow_with_errors()
-    columns = [cells.str.strip_suffix(" 00:00:00") for cells in pl.DataFrame(batch)]
+    columns = [_with_clocks(cells).str.strip_suffix(" 00:00:00") for cells in pl.DataFrame(batch)]
     # The library gives null for an error cell. It is a dirty cell, not a missing one.
     faulty: dict[tuple[int, str], list[int]] = {}
     for error in errors.errors if errors else ():
@@ -70,13 +71,26 @@ def _cells(book: fastexcel.ExcelReader, name: str, sheet: fastexcel.ExcelSheet) 
         faulty.setdefault((column, "#N/A" if "Error(NA)" in error.detail else "#ERROR"), []).append(row)
     for (column, text), rows in faulty.items():
         columns[column] = columns[column].scatter(rows, text)
-    # It also cuts numbers to nine decimals.
-    if any(cells.str.contains(r"^-?\d+\.(\d{9}|0000\d+)$").any() for cells in columns):
-        numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
-        for index, exact in enumerate(series.round_sig_figs(15) for series in numbers):
-            cut = (columns[index].cast(pl.Float64, strict=False).round_sig_figs(15) != exact).fill_null(False)
-            columns[index] = exact.cast(pl.String).zip_with(cut, columns[index])
+    # It also cuts numbers to nine decimals, so that nothing shows that 0 was 1e-12.
+    numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    for index, exact in enumerate(series.round_sig_figs(15) for series in numbers):
+        cut = (columns[index].cast(pl.Float64, strict=False).round_sig_figs(15) != exact).fill_null(False)
+        columns[index] = exact.cast(pl.String).zip_with(cut, columns[index])
     return pl.DataFrame({position(index): cells for index, cells in enumerate(columns)})
+
+
+def _with_clocks(cells: pl.Series) -> pl.Series:
+    """The library gives a time of day, or a length of time, as a moment just after the spreadsheets' first day."""
+    if not cells.str.contains(r"^(?:1899-12-3|1900-.* (?:0[1-9]|[12]|00:[1-5]))").any():
+        return cells
+    moments = cells.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", strict=False)
+    if (moments.dt.year() > 1900).any():
+        return cells
+    # Spreadsheets count a 29 February in 1900.
+    leap_days = (moments >= datetime(1900, 3, 1)).cast(pl.Int64)
+    seconds = (moments - datetime(1899, 12, 31)).dt.total_seconds() + 86400 * leap_days
+    clocks = (seconds // 3600).cast(pl.String).str.zfill(2) + moments.dt.to_string(":%M:%S")
+    return clocks.zip_with(moments.is_not_null(), cells)
 
 
 def _with_decimal_commas(grid: pl.DataFrame, book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:

@@ -40,10 +40,10 @@ def format_consistency(column: fq.Column, *, declared_only: bool = False) -> str
     declared = column.declared
     conditions = [matches(column, declared.pattern)] if declared.pattern else []
     if declared.format:  # 01/25/2024 has the shape of %d/%m/%Y, but is no such date
-        conditions.append(f"DATE({column}) IS NOT NULL")
+        conditions.append(f"TIMESTAMP({column}) IS NOT NULL")
     if declared.format or not (conditions or declared_only or column.kind != "date"):
         shape = None if column.storage == "date" else column.date_pattern
-        conditions.append(matches(column, shape) if shape else f"DATE({column}) IS NOT NULL")
+        conditions.append(matches(column, shape) if shape else f"TIMESTAMP({column}) IS NOT NULL")
     if not conditions:
         raise fq.Lacks("a column with a declared format or pattern" + ("" if declared_only else ", or of dates"))
     return all_of(conditions)

@@ -16,7 +16,7 @@ def _age(column: fq.Column) -> str:
     """In days, at the start of the `as_of` day."""
     if column.data.as_of is None:
         raise fq.Lacks("an `as_of` date")
-    return f"(DATE('{column.data.as_of}') - DATE({column}))"
+    return f"(TIMESTAMP('{column.data.as_of}') - TIMESTAMP({column}))"
 
 
 def _current(column: fq.Column) -> str:
@@ -63,7 +63,7 @@ def update_timeliness(column: fq.Column, *, after: str, days: Days = 0) -> fq.Ru
     if not column.named:
         raise fq.Lacks("the `column` with the time of each update")
     start = column.column(after)
-    in_time = f"DATE({column}) - DATE({start}) <= {days!r}"
+    in_time = f"TIMESTAMP({column}) - TIMESTAMP({start}) <= {days!r}"
     if column.data.as_of is None:
         return in_time
     return f"COALESCE({in_time}, FALSE)", f"{start} IS NOT NULL AND ({column} IS NOT NULL OR {_age(start)} > {days!r})"

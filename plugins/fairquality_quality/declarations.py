@@ -46,7 +46,7 @@ def well_formed(column: fq.Column) -> list[str]:
     types = {
         "integer": f"NUMBER({column}) = FLOOR(NUMBER({column}))",
         "number": f"NUMBER({column}) IS NOT NULL",
-        "date": f"DATE({column}) IS NOT NULL",
+        "date": f"TIMESTAMP({column}) IS NOT NULL",
         "boolean": f"TRUTH({column}) IS NOT NULL",
     }
     conditions = [
@@ -62,10 +62,12 @@ def well_formed(column: fq.Column) -> list[str]:
 def in_range(column: fq.Column) -> list[str]:
     low, high, conditions = column.declared.min, column.declared.max, []
     if low is not None:
-        conditions.append(f"DATE({column}) >= '{low}'" if isinstance(low, date) else f"NUMBER({column}) >= {low!r}")
+        conditions.append(
+            f"TIMESTAMP({column}) >= '{low}'" if isinstance(low, date) else f"NUMBER({column}) >= {low!r}"
+        )
     if high is not None:  # a last day includes its afternoon
         conditions.append(
-            f"DATE({column}) - 1 < '{high}'" if isinstance(high, date) else f"NUMBER({column}) <= {high!r}"
+            f"TIMESTAMP({column}) - 1 < '{high}'" if isinstance(high, date) else f"NUMBER({column}) <= {high!r}"
         )
     return conditions
 

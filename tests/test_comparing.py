@@ -188,7 +188,7 @@ def test_a_declaration_that_is_met_is_better_and_one_that_is_widened_or_dropped_
     broken = declared(20, max=10)
     assert not worse(broken, declared(10, max=10))
     assert "newly misses" in worse(declared(10, max=10), broken)
-    assert "declaration has changed" in worse(broken, declared(20, max=20))
+    assert "declaration was loosened" in worse(broken, declared(20, max=20))
     assert "vanished" in worse(broken, declared(20))
 
 
@@ -206,3 +206,20 @@ def test_a_new_miss_is_called_new_and_standing_failures_are_listed():
 def test_an_audit_of_an_earlier_release_can_be_compared_with_todays():
     stored = STORED / "format-1.json"
     assert not fq.diff(fq.Audit.load(stored), fq.audit(demo.table(), stored.with_suffix(".yaml"))).worse
+
+
+@pytest.mark.parametrize("change", [{"where": "region = 'n'"}, {"favourable": "negative"}, {"weight": "w"}])
+def test_a_failure_is_not_mended_by_changing_who_counts_or_what_is_good(change):
+    north = selected(A=(150, 1000), B=(150, 1000)).with_columns(region=pl.lit("n"), w=1000)
+    south = selected(A=(10, 1000), B=(200, 1000)).with_columns(region=pl.lit("s"), w=1)
+    table = pl.concat([north, south] if "weight" not in change else [north] * 4 + [south] * 4)
+    old, new = (fq.audit(table, sensitive="g", prediction="p", **keys) for keys in ({}, change))
+    assert (old.verdict, new.verdict != "fail") == ("fail", True)
+    assert any(f"`{next(iter(change))}`" in each.text for each in fq.diff(old, new).worse)
+
+
+@pytest.mark.parametrize(("was", "now"), [({"max": 70}, {"max": 700}), ({"values": [30, 40]}, {"values": [30, 40, 7]})])
+def test_a_loosened_declaration_fails_the_gate(was, now):
+    old, new = (fq.audit(pl.DataFrame({"age": [30, 40]}), columns={"age": each}) for each in (was, now))
+    assert "loosened" in fq.diff(old, new).worse[0].text
+    assert not fq.diff(new, old).worse

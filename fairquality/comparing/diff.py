@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from fairquality.comparing.loosening import loosening
+from fairquality.comparing.loosening import loosening, redefined
 from fairquality.comparing.shifts import Shift, Test, is_about_sizes, tests_of, trends_of
 from fairquality.errors import InputError, listed
 from fairquality.figures import Line, Lines, Listing, Row
@@ -118,6 +118,8 @@ class Diff:
 
     def _has_improved(self, old: Result, new: Result) -> bool:
         record = self.audits[-1]
+        if redefined(*self.audits[-2:]):
+            return False
         judged = record.syntheses.get(new.params.get("synthesis", "")) or record.measures[new.measure]
         if old.value is None or new.value is None or SEVERITY.index(new.verdict) < SEVERITY.index(old.verdict):
             return False
@@ -180,6 +182,8 @@ class Diff:
     def conclusion(self) -> str:
         worse = len({change.identity for change in self.worse})
         text = f"{w.counted(worse, 'result')} got worse." if worse else "Nothing got worse beyond chance."
+        if changed := redefined(*self.audits[-2:]):
+            text += f" The audits differ in {listed(f'`{key}`' for key in changed)}."
         if self.standing:
             text += f" {w.counted(len(self.standing), 'result fails', 'results fail')} without having got worse."
         if not self.detectable:

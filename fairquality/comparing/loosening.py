@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from fairquality.errors import listed
 from fairquality.rates.gaps import Options
 from fairquality.reports import wording as w
 from fairquality.results import Record, Result
@@ -24,9 +25,32 @@ def loosening(old: Result, new: Result, before: Record, after: Record) -> str | 
         if "synthesis" in new.params and now > was:
             return f"It was loosened: `{name}` rose from {was:g} to {now:g}."
     keys = after.measures[new.measure].enforces
-    if (old.verdict, new.verdict) == ("fail", "pass") and _declared(before, old, keys) != _declared(after, new, keys):
+    was, now = _declared(before, old, keys), _declared(after, new, keys)
+    for column, key in was:
+        if column and _allows_more(key, was[column, key], now.get((column, key))):
+            return f"Its declaration was loosened: the `{key}` of {column}."
+    if (old.verdict, new.verdict) == ("fail", "pass") and was != now:
         return "It passes only now that the declaration has changed."
+    if old.verdict == "fail" and new.verdict != "fail" and (changed := redefined(before, after)):
+        return f"It no longer fails, but the audits differ in {listed(f'`{key}`' for key in changed)}."
     return None
+
+
+def redefined(before: Record, after: Record) -> list[str]:
+    """The changed keys that say who counts and what is good. A new prediction or score is a new model instead."""
+    old, new = (record.catalog.resolved.get("data", {}) for record in (before, after))
+    defaults = {"where": None, "favourable": "positive", "label": None, "weight": None, "count": None, "missing": None}
+    return [key for key, usual in defaults.items() if (old.get(key) or usual) != (new.get(key) or usual)]
+
+
+def _allows_more(key: str, was: Any, now: Any) -> bool:
+    if key == "values":
+        return bool(was) and not (now and set(now) <= set(was))
+    if not key.startswith(("min", "max")) or was is None:
+        return False
+    if now is None or isinstance(was, str) != isinstance(now, str):
+        return True
+    return bool(now < was if key.startswith("min") else now > was)
 
 
 def _ends(result: Result) -> tuple[float, float]:
@@ -45,9 +69,9 @@ def _is_the_releases(old: Result, before: Record, after: Record) -> bool:
     return is_untouched and is_upgrade and not was_set
 
 
-def _declared(record: Record, result: Result, keys: tuple[str, ...]) -> list[Any]:
+def _declared(record: Record, result: Result, keys: tuple[str, ...]) -> dict[tuple[str | None, str], Any]:
     data = record.catalog.resolved.get("data", {})
     names = [fold(name) for name in (result.column, *result.by) if name]
     columns = {name: each for name, each in data.get("columns", {}).items() if not names or fold(name) in names}
-    stated = [(name, key, each[key]) for name, each in sorted(columns.items()) for key in keys if key in each]
-    return [stated, data.get("impossible") if "impossible" in keys else None]
+    stated = {(name, key): each[key] for name, each in sorted(columns.items()) for key in keys if key in each}
+    return stated | {(None, key): data.get(key) for key in keys if key == "impossible"}

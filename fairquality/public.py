@@ -10,7 +10,7 @@ from fairquality.files import refuse_inputs, write_whole
 from fairquality.judging import Value
 from fairquality.needs.counts import Counts
 from fairquality.needs.grouping import MISSING
-from fairquality.needs.outcomes import Confusion, Crossing, Decisions, Labels, Predictions
+from fairquality.needs.outcomes import Confusion, Crossing, Decisions, Labels, Outcomes, Predictions
 from fairquality.needs.records import Encoder, Records
 from fairquality.needs.table import Column, Groups, Need, Rule, Table
 from fairquality.needs.tally import Floats, Ints, Tally, distinct_rows, divide
@@ -65,6 +65,7 @@ __all__ = [
     "Metadata",
     "Model",
     "Need",
+    "Outcomes",
     "Page",
     "Predictions",
     "Rates",

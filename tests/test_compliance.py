@@ -82,7 +82,7 @@ def test_scoring_rates_need_no_decision():
     audit = fq.audit(
         demo.table(), ["nyc-ll144", {"declarations": ANSWERS}], sensitive=["gender", "region"], score="score"
     )
-    assert (audit.verdict, audit.render("md").count("Scored above the median")) == ("info", 3)
+    assert (audit.verdict, audit.render("md").count("Scored better than the median")) == ("info", 3)
 
 
 POLICY = {

@@ -298,3 +298,72 @@ def test_equal_skewed_pay_seldom_looks_unequal():
     table = table.with_columns(pay=random.lognormal(0, 1, len(table)))
     alarms = [one(rows, "mean_parity", by="g", outcome="pay").interval[0] > 0 for rows in table.partition_by("trial")]
     assert np.mean(alarms) <= 0.07
+
+
+def scored(**groups):
+    """A table from each group's people at each score."""
+    rows = [(name, score, people) for name, counts in groups.items() for score, people in counts.items()]
+    return pl.DataFrame(rows, schema=["g", "s", "n"], orient="row")
+
+
+def test_a_score_is_judged_on_its_favourable_side():
+    table = scored(A={1: 3950, 3: 6000, 2: 50}, B={1: 6000, 3: 3950, 2: 50})
+    keys = {"by": "g", "score": "s", "count": "n"}
+    assert values(one(table, "scoring_rate", **keys, favourable="negative")) == {"A": 0.395, "B": 0.6}
+    assert values(one(table, "scoring_rate", **keys)) == {"A": 0.6, "B": 0.395}
+    with pytest.raises(fq.InputError, match="favourable"):
+        fq.audit(table.rename({"s": "risk"}), sensitive="g", score="risk", count="n")
+
+
+def test_ties_at_the_median_do_not_hide_a_gap():
+    table = scored(A={1: 4000, 5: 95_000, 6: 1000}, B={1: 69_000, 5: 30_000, 6: 1000})
+    found = fq.audit(table, sensitive="g", score="s", count="n")
+    [result] = [result for result in found.results if result.measure == "scoring_rate"]
+    assert (found.verdict, values(result)) == ("fail", {"A": 0.96, "B": 0.31})
+    assert "scores differ by g" in found.render("md").lower()
+
+
+def test_rows_left_out_count_by_their_weight():
+    known = selected(A=(2500, 5000), B=(2500, 5000)).with_columns(w=1.0)
+    for weight, verdict in ((1.0, "pass"), (100.0, "inconclusive")):
+        unknown = pl.DataFrame({"g": ["B"] * 100, "p": None, "w": weight}, schema=known.schema)
+        assert gap(pl.concat([known, unknown]), "impact_ratio", weight="w", min=0.8).verdict == verdict
+
+
+def test_a_group_that_is_large_by_weight_must_be_covered():
+    table = selected(A=(2500, 5000), B=(2500, 5000), C=(10, 20))
+    heavy = table.with_columns(w=pl.when(pl.col("g") == "C").then(400).otherwise(1))
+    assert fq.audit(table, sensitive="g", prediction="p").verdict == "pass"
+    assert fq.audit(heavy, sensitive="g", prediction="p", weight="w").verdict == "inconclusive"
+
+
+def test_an_adjusted_pass_covers_half_of_the_rows():
+    strata = {
+        "x": selected(A=(8000, 10_000)),
+        "y": selected(B=(1000, 10_000)),
+        "z": selected(A=(500, 1000), B=(500, 1000)),
+    }
+    table = pl.concat(rows.with_columns(d=pl.lit(name)) for name, rows in strata.items())
+    found = audit(table, "impact_ratio", by="g", prediction="p", within="d", min=0.8)
+    assert found.verdict == "inconclusive"
+    assert any("90.9% of the rows" in (result.reason or "") for result in found.results)
+
+
+def test_a_mean_has_no_bounds_that_a_few_unreadable_cells_could_not_cross():
+    table = pl.DataFrame({"g": ["F", "M"] * 3000 + ["M"] * 25, "pay": ["50", "50", "51", "51"] * 1500 + ["1200k"] * 25})
+    assert one(table, "mean_parity", by="g", outcome="pay", max=1).verdict == "inconclusive"
+    with pytest.raises(fq.InputError, match="should be `max`"):
+        one(table, "mean_parity", by="g", outcome="pay", min=0.95)
+
+
+@pytest.mark.parametrize("name", ["fired", "not_hired", "two_year_recid", "isDelinquent", "bad_loan"])
+def test_more_names_of_harm_ask_what_is_favourable(name):
+    with pytest.raises(fq.InputError, match="favourable"):
+        fq.audit(selected(A=(60, 100), B=(72, 100)).rename({"p": name}), sensitive="g", prediction=name)
+
+
+def test_nobody_is_advised_to_collect_a_mistyped_class():
+    table = pl.DataFrame({"g": ["A", "B"] * 4000 + ["A"], "p": ["offer", "offer", "wait", "wait"] * 2000 + ["ofer"]})
+    result = one(table, "impact_ratio", by="g", prediction={"classes": "p"}, min=0.8)
+    assert "Hardly any row has ofer" in result.reason
+    assert not result.details.get("rows_needed")

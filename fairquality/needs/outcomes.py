@@ -34,6 +34,16 @@ class Crossing:
         people: Floats = next(iter(self.cubes.values()))[0]
         return np.asarray(people.sum(axis=tuple(range(people.ndim - 1))))
 
+    @property
+    def weights(self) -> tuple[Floats, Floats] | None:
+        """With a `weight` column: each group's people, Σw and Σw² that lack an outcome, and those in all."""
+        if not self.tally.sums:
+            return None
+        everyone = np.array(list(map(self.tally.total, self.tally.sums)))
+        known = next(iter(self.cubes.values())).reshape(3, -1, everyone.shape[1]).sum(axis=1)
+        lacks_any = (everyone[0] - known[0]).round() > 0
+        return (everyone - known).clip(min=0) * lacks_any, everyone
+
 
 @dataclass(frozen=True)
 class Outcomes(Need):
@@ -58,10 +68,10 @@ class Outcomes(Need):
         return await _cross(table, cls.roles)
 
     @staticmethod
-    async def split_by(table: Table, condition: str) -> Crossing:
-        """For a subclass's `cross`, where what is positive is a condition of its own."""
-        tally = await table.tally_bound(table.by, [table.dataset.bind(condition, "truth")], _weights(table))
-        return _two_valued(tally)
+    async def split_by(table: Table, *conditions: str) -> Crossing:
+        """For a subclass's `cross`, where each outcome is a condition of its own."""
+        split = [table.dataset.bind(condition, "truth") for condition in conditions]
+        return _two_valued(await table.tally_bound(table.by, split, _weights(table)))
 
     @classmethod
     async def gather(cls, table: Table) -> Self:
@@ -119,12 +129,7 @@ class Decisions(Outcomes):
         if not (table.has("prediction") or table.has("label")):
             raise Lacks("a prediction or a label")
         crossing = await _cross(table, ("prediction" if table.has("prediction") else "label",))
-        if None in crossing.cubes and (name := table.dataset.suggests_harm):
-            raise InputError(
-                f"The outcome `{name}` sounds like harm, and the result depends on which side is good for the person. "
-                "Give --favourable negative (or `favourable: negative`) if it is bad when true, else positive."
-            )
-        if table.data.favourable == "negative" and None in crossing.cubes:
+        if None in crossing.cubes and not table.is_positive_favourable:
             return replace(crossing, cubes={None: crossing.cubes[None][:, ::-1]})
         return crossing
 

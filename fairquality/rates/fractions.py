@@ -53,6 +53,8 @@ class Fractions:
     ungrouped: int
     parts: Mapping[str | None, Fraction]
     """One fraction, or several of which the worst is judged: two error rates, or one for each class."""
+    lost: Fraction | None = None
+    """With weights, the share of each group's weight that lacks an outcome."""
 
     @cached_property
     def keys(self) -> list[Key]:
@@ -61,6 +63,11 @@ class Fractions:
     def reach(self, share: float) -> Mask:
         """The groups that have this share of all rows, or more."""
         return np.asarray(self.size >= share * (self.size.sum() + self.ungrouped) * (1 - 1e-12))
+
+    def weigh(self, share: float) -> Mask:
+        """The groups that have this share of all rows or of all weight."""
+        heavy = self.lost.b[1] >= share * self.lost.b[1].sum() if self.lost else False
+        return self.reach(share) | heavy
 
     @property
     def rows(self) -> Rows:
@@ -83,7 +90,8 @@ async def fractions_of(table: Table, rate: Measure, **params: Any) -> Fractions:
             if not ((a >= 0) & (a <= b * (1 + 1e-9))).all():
                 raise Undefined("The rate's numerator is not a part of its denominator.")
             parts[", ".join(filter(None, [category, name])) or None] = Fraction(a, b)
-    return Fractions(tally.groupings, tally.codes, tally.size, crossing.usable, tally.ungrouped, parts)
+    lost = Fraction(*weights) if (weights := crossing.weights) else None
+    return Fractions(tally.groupings, tally.codes, tally.size, crossing.usable, tally.ungrouped, parts, lost)
 
 
 async def of_rule(table: Table, rule: Rule) -> Fractions:

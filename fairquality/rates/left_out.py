@@ -53,7 +53,18 @@ class LeftOut:
 
     @cached_property
     def uneven(self) -> Mask:
-        return more_often(self.lacking, self.counted.size.astype(float))
+        uneven = more_often(self.lacking, self.counted.size.astype(float))
+        if lost := self.counted.lost:
+            uneven |= more_often(np.nan_to_num(lost.p * lost.n), np.nan_to_num(lost.n))
+        return uneven
+
+    @property
+    def _lacking_by_weight(self) -> Floats:
+        """Each counts for as many people as it outweighs the usual row of its group."""
+        if not (lost := self.counted.lost):
+            return self.lacking
+        weightless = (self.lacking - lost.a[0]).clip(min=0)
+        return np.asarray(weightless + np.nan_to_num(divide(self.counted.usable * lost.p, 1 - lost.p)))
 
     @cached_property
     def _ungrouped(self) -> dict[str | None, tuple[float, float]]:
@@ -86,7 +97,7 @@ class LeftOut:
 
     def worst_cases(self, name: str | None, part: Fraction, chosen: Mask) -> Iterator[Fraction]:
         """The counts if those rows had gone against one of the chosen groups, and in favour of another."""
-        lacking = self.lacking * self.uneven.any()
+        lacking = self._lacking_by_weight * self.uneven.any()
         outside, inside = (lacking + people for people in self._ungrouped.get(name, (0, 0)))
         people, p = part.b[0], np.nan_to_num(part.p)
         lowest, highest = divide(p * people, people + outside), divide(p * people + inside, people + inside)

@@ -18,7 +18,7 @@ from fairquality.rates.settling import Futures
 from fairquality.rates.significance import fisher, sure_pairs, surest_ends
 from fairquality.results import Key, name_of
 
-_FEW = 30
+_FEW, _RARE = 30, 5
 _SUSPICION = ALPHA / 2
 """The groups of a column share the usual level with its intersections."""
 
@@ -78,7 +78,7 @@ class Standing:
             return self._largest(0)
         # Where nearly all groups are small, it covers half of the rows at least.
         people = np.cumsum(self.fractions.size[self._by_size])
-        large = self._compared & self.fractions.reach(self.gap.options.cover)
+        large = self._compared & self.fractions.weigh(self.gap.options.cover)
         required = large | self._largest(int(np.searchsorted(people, people[-1] / 2)) + 1)
         return required if required.sum() > 1 else self._largest(0)
 
@@ -114,6 +114,9 @@ class Standing:
         is_optional = self.gap.options.cover and len(self.fractions.groupings) > 1
         if left_out.share > most and not is_optional:
             return f"{left_out.share:.0%} of the rows were left out, more than `max_left_out` ({most:.0%})."
+        if 2 * self.fractions.usable.sum() < left_out.counted.usable.sum() and not is_optional:
+            share = 1 - self.fractions.usable.sum() / left_out.counted.usable.sum()
+            return f"{share:.1%} of the rows are in strata that hold a single group, where nobody can be compared."
         if not left_out.reason:
             return None
         touched = self._compared & (covered | self._required | left_out.uneven)
@@ -140,6 +143,13 @@ class Standing:
             return replace(value, p_value=float(f"{min(tests):.6g}"))
         return value
 
+    def _rare_classes(self, chosen: Mask) -> list[str]:
+        """Those of which nobody should collect more, if only they keep the check open."""
+        parts = self.fractions.parts
+        rare = [name for name, part in parts.items() if name and part.a[0].sum() < _RARE and len(parts) > 2]
+        others = [self.gap.rates(self.fractions, part, chosen) for name, part in parts.items() if name not in rare]
+        return rare if rare and others and self.gap.verdict(others) == "pass" else []
+
     def _with_advice(self, value: Value) -> Value:
         needed = self._required | self._suspect
         parts, fractions = self._rates(needed), self.fractions
@@ -150,6 +160,9 @@ class Standing:
         sizes = {key: size for key, size in groups.items() if key not in doubtful}
         if any(len(rates.p) < len(groups) for rates in parts) and self.gap.verdict(parts, on_value=True) != "fail":
             return value  # a group with no rate gives nothing to plan from
+        if rare := self._rare_classes(needed):
+            advice = f"Hardly any row has {listed(rare)}. If that is a slip, mend those cells."
+            return replace(value, reason=_sentences(value.reason, advice))
         futures = Futures(parts, sizes, lambda grown: self.gap.verdict(grown) != "inconclusive")
         plan, assumption = futures.rows_needed(), "the rates hold"
         if not plan and not any(True for rates in parts for _ in sure_pairs(rates, ALPHA)):

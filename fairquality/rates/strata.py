@@ -19,6 +19,10 @@ def adjusted(fractions: Fractions, strata: int) -> Fractions:
         raise InputError(f"{len(codes):,} groups is over the limit of {limits.ADJUSTED_GROUPS:,} for `within`.")
     parts = {name: _adjusted(part, stratum, group) for name, part in fractions.parts.items()}
     is_mixed = (np.bincount(stratum, fractions.usable > 0) > 1)[stratum]
+    lost = fractions.lost
+    if lost:
+        a, b = (np.array([np.bincount(group, moment) for moment in side], float) for side in (lost.a, lost.b))
+        lost = Fraction(a, b)
     return replace(
         fractions,
         groupings=fractions.groupings[strata:],
@@ -26,6 +30,7 @@ def adjusted(fractions: Fractions, strata: int) -> Fractions:
         size=np.bincount(group, fractions.size).astype(np.int64),
         usable=np.bincount(group, fractions.usable * is_mixed).astype(np.float64),
         parts=parts,
+        lost=lost,
     )
 
 

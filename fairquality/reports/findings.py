@@ -98,6 +98,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
         sentences = [_sizes(lead), lead.summary, _against_limit(lead, meta.title)]
     else:
         what = "Records" if kind == "records" else "Decisions" if judges_decisions else "Recorded outcomes"
+        what = "Scores" if kind == "outcomes" and "score" in lead.uses and "prediction" not in lead.uses else what
         headline = {
             "pass": f"No gap in {what.lower()} by {{}} is over its limit",
             "inconclusive": f"The data cannot show whether {what.lower()} differ too much by {{}}",

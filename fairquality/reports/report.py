@@ -160,6 +160,9 @@ class Report:
             facts["Favourable"] = (
                 f"{favourable(self.audit)}: it is good for the person when {main.definition} is {answer}"
             )
+        elif not main and data.knows_favourable and any("score" in result.uses for result in self.audit.results):
+            height = "high" if favourable(self.audit) == "positive" else "low"
+            facts["Favourable"] = f"{favourable(self.audit)}: a {height} score is good for the person"
         return facts
 
     @cached_property
@@ -236,7 +239,9 @@ class Report:
         if self.plan:
             groups = (f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan[:3])
             more = f"; and {len(self.plan) - 3:,} more" * (len(self.plan) > 3)
-            steps.append(f"To settle what is open, collect more rows with {'; '.join(groups)}{more}.")
+            steps.append(f"Collect at least so many more rows: {'; '.join(groups)}{more}.")
+        if not steps and self.audit.verdict == "inconclusive":
+            steps.append("Remove the cause that each undecided finding names, and audit again.")
         if "not_assessed" in self.verdicts and not self.audit.requirements:
             steps.append("Supply what the checks that were not assessed need, if they matter to you.")
         steps += ["Have it signed, on the last page."] * bool(self.audit.report.signatures and not steps)

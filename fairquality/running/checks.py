@@ -116,7 +116,8 @@ def _limit(check: Check, judged: Described, source: str | None) -> Limit | None:
     if check.min is not None and check.max is not None and check.min > check.max:
         raise InputError("`min` is above `max`.")
     right = {"higher": "min", "lower": "max", None: None}[judged.meta.better]
-    if judged.meta.kind == "synthesis" and right and getattr(check, right) is None:
+    is_gap = judged.meta.kind == "synthesis" or judged.meta.characteristic == "fairness"
+    if is_gap and right and getattr(check, right) is None:
         raise InputError(
             f"This check compares groups by `{judged.name}`, where {judged.meta.better} is fairer, "
             f"so its limit should be `{right}`."

@@ -54,7 +54,8 @@ async def _left_out_reason(prepared: Prepared, table: Table, found: Value) -> st
     """Unlike a rate, any other value has no bounds that the rows left out could not cross."""
     groups = [group for group in found.groups if group.left_out is not None]
     lacking, size = (np.array([getattr(group, name) for group in groups], float) for name in ("left_out", "size"))
-    if (uneven := more_often(lacking, size, by_over=0.01)).any():
+    is_bounded = prepared.measure.meta.range[1] is not None  # else one row left out could be of any size
+    if (uneven := more_often(lacking, size, by_over=0.01 * is_bounded)).any():
         return uneven_reason([group.key for group in groups], uneven)
     ungrouped = found.rows.used + found.rows.left_out - round(size.sum()) if groups and found.rows else 0
     if ungrouped and judge(prepared.limit, await _measured(prepared, replace(table, keep_missing=True))) == "fail":

@@ -12,7 +12,7 @@ checks:
   - {id: accuracy-equality, measure: accuracy_equality, cover: 0.02}
   - {id: equalized-odds, measure: equalized_odds, cover: 0.02}
   - {id: label-parity, measure: label_parity, cover: 0.02}
-  - {id: scoring-rate, measure: scoring_rate, cover: 0.02}
+  - {id: scoring-rate, measure: scoring_rate, ties: evenly, cover: 0.02}
   - {id: worst-subgroup, measure: worst_subgroup}
   - {id: auc, measure: auc_parity}
   - {id: calibration, measure: calibration_parity}

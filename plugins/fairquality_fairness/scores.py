@@ -1,7 +1,7 @@
 """What a score does to each group, before any threshold makes it a decision."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -12,12 +12,28 @@ from fairquality_fairness.histogram import Histogram
 from fairquality_fairness.rates import ABOUT, BIASED_LABELS, Fraction
 
 
-class AboveMedian(fq.Predictions):
-    """`positive` are those who score above the median of everyone, with a group or without."""
+class AgainstMedian(fq.Outcomes):
+    """Those who score `better` than the median of everyone, with a group or without, and those `tied` with it."""
+
+    @property
+    def tied(self) -> fq.Floats:
+        return np.asarray(self.cube[0, 1])
+
+    @property
+    def better(self) -> fq.Floats:
+        return np.asarray(self.cube[1, 0])
+
+    @property
+    def are_ties_better(self) -> bool:
+        """Whether counting them so splits everyone much more evenly."""
+        everyone = replace(self, cube=self.crossing.cubes[None][1])
+        better, tied = (side.sum() / everyone.all.sum() for side in (everyone.better, everyone.tied))
+        return bool(abs(better + tied - 0.5) < abs(better - 0.5) - 0.05)
 
     @classmethod
     async def cross(cls, table: fq.Table) -> fq.Crossing:
-        score, everyone = table.score, replace(table, stratum=())
+        score = table.score if table.is_positive_favourable else f"-({table.score})"
+        everyone = replace(table, stratum=())
         if table.has("count") or table.has("weight"):
             tally = await everyone.tally(by=[], split=[score], sums=[table.weight])
             median = _median(tally.split[0].to_numpy(), tally.sums[0])
@@ -25,7 +41,7 @@ class AboveMedian(fq.Predictions):
             [median] = await everyone.select(f"QUANTILE({score}, 0.5)")
         if median is None:
             raise fq.Undefined("No row has a score.")
-        return await cls.split_by(table, f"{score} > {median!r}")
+        return await cls.split_by(table, f"{score} > {median!r}", f"{score} = {median!r}")
 
 
 def _median(values: fq.Floats, weights: fq.Floats) -> float | None:
@@ -38,15 +54,20 @@ def _median(values: fq.Floats, weights: fq.Floats) -> float | None:
 @fq.rate(
     title="Scoring rate",
     synthesis="ratio",
-    function="scored above the median of the whole sample / all",
-    wording={"event": "scored above the median", "higher_is": "positive"},
+    function="scored better than the median of the whole sample / all",
+    wording={"event": "scored better than the median", "higher_is": "better"},
     references="6 RCNY 5-300",
     misleads="It says nothing of the top of the ranking, where a few places may be given out.",
     **ABOUT | {"better": "higher"},
 )
-def scoring_rate(c: AboveMedian) -> Fraction:
-    """Does each group score above the median equally often? A tie with the median is not above it."""
-    return c.positive, c.all
+def scoring_rate(c: AgainstMedian, *, ties: Literal["worse", "evenly"] = "worse") -> Fraction | dict[str, Fraction]:
+    """Does each group score better than the median equally often? Higher is better, unless `favourable` is negative.
+
+    A tie with the median is not better. With `ties: evenly` it is, if that splits everyone much nearer to half.
+    """
+    if ties == "evenly" and c.are_ties_better:
+        return {"at the median or better": (c.better + c.tied, c.all)}
+    return c.better, c.all
 
 
 @fq.measure(

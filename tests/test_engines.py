@@ -371,7 +371,7 @@ def test_spark_refuses_a_pattern_that_would_stall_and_an_old_version(spark, monk
     rules = ["v ~ '^(.*a){12}$'", r"v ~ '^(\w+\s?)+$'", r"v ~ '^\w+(\.\w+)*!$'"]
     table, checks = pl.DataFrame({"v": ["a" * 60 + "!"]}), [{"measure": "Con-I-6", "rule": rule} for rule in rules]
     assert [result.value for result in spark.audit(table, {"checks": checks}).results] == [None, None, 1]
-    monkeypatch.setattr(type(spark.session), "version", "3.5.1")
+    monkeypatch.setattr(spark.session, "version", "3.5.1")  # it is cached on the session
     with pytest.raises(fq.InputError, match=r"Spark 3\.5\.1"):
         spark.audit(table, "default")
 

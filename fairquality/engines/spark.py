@@ -78,7 +78,8 @@ class SparkDialect(Dialect):
         return f"CASE WHEN {x} = 0 THEN '0' WHEN ABS({x}) BETWEEN 1e-5 AND 1e16 THEN {plain} ELSE {other} END"
 
     def timestamp_text(self, x: str) -> str:
-        return f"DATE_FORMAT({x}, 'yyyy-MM-dd HH:mm:ss.SSSSSS')"
+        text = f"CAST({x} AS STRING)"  # DATE_FORMAT would skip the hour that the session's zone lacks
+        return f"RPAD(CASE WHEN LENGTH({text}) = 19 THEN CONCAT({text}, '.') ELSE {text} END, 26, '0')"
 
     def seconds(self, x: str) -> str:
         return f"(FLOOR(CAST(CAST({x} AS TIMESTAMP_NTZ) - {_EPOCH} AS DECIMAL(24, 6)) * 1000) / 1000D)"
@@ -99,7 +100,8 @@ class SparkEngine(SqlEngine):
 
     def run(self, sql: str) -> Answer:
         try:
-            return pl.DataFrame(self.session.sql(sql).toArrow()).get_columns()
+            with _without_inference(self.session):
+                return pl.DataFrame(self.session.sql(sql).toArrow()).get_columns()
         except Exception as error:
             if self._is_alive():
                 raise
@@ -109,6 +111,18 @@ class SparkEngine(SqlEngine):
         with suppress(Exception):
             return bool(self.session.range(1).count())
         return False
+
+
+@contextmanager
+def _without_inference(session: Any) -> Iterator[None]:
+    """On a join of a few dozen columns, Spark's search for implied filters exhausts the driver's memory."""
+    setting = "spark.sql.constraintPropagation.enabled"
+    before = session.conf.get(setting)
+    session.conf.set(setting, "false")
+    try:
+        yield
+    finally:
+        session.conf.set(setting, before)
 
 
 @contextmanager

@@ -125,10 +125,12 @@ def _shape(text: pl.Expr) -> pl.Expr:
     shaped = pl.when((rest.str.len_chars() <= shapes.LONGEST) & rest.str.contains(f"^(?:{shapes.SHAPED})$")).then(rest)
     ones = shaped.str.replace_all("[0-9]", "1")
     own = pl.when(shaped.str.contains("^[^0-9]*0")).then(ones.str.replace("1", "0", literal=True)).otherwise(ones)
-    shape: pl.Expr = pl.when(~rest.is_in(LIKELY_MISSING)).then(own.fill_null(shapes.WORDS))
-    for pattern, usual in reversed(_USUAL_SHAPES.items()):
-        shape = pl.when(text.str.contains(f"^(?:{pattern})$")).then(pl.lit(usual)).when(text.is_not_null()).then(shape)
-    return shape
+    unusual = pl.when(~rest.is_in(LIKELY_MISSING)).then(own.fill_null(shapes.WORDS))
+    usual: pl.Expr = pl.lit(None, pl.String)
+    for pattern, shape in reversed(_USUAL_SHAPES.items()):
+        usual = pl.when(text.str.contains(f"^(?:{pattern})$")).then(pl.lit(shape)).otherwise(usual)
+    # Polars skips a branch that no row takes.
+    return pl.when(~text.str.contains(f"^(?:{'|'.join(_USUAL_SHAPES)})$")).then(unusual).otherwise(usual)
 
 
 _USUAL_SHAPES = {

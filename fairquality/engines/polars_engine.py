@@ -61,8 +61,11 @@ class PolarsEngine(Engine):
         """The rows are put in an order of their own values' making, by way of buckets, and seeded places are drawn."""
         if of <= most:
             return self.rows(values, where, None)
-        frame = self._view(values, where).select(_named(map(pl.sql_expr, values), "value"))
-        frame = frame.select(pl.struct(pl.all()).hash(0).mod(_BUCKETS).alias("bucket"), pl.all())
+        # Folding text is slow, so it waits until only the drawn buckets are left.
+        late = [value for value in values if value in self.cells and self.cells[value].facet == "key"]
+        early = [value for value in values if value not in late]
+        hashed = pl.struct(_named(map(pl.sql_expr, early), "value")).hash(0) if early else pl.lit(0)
+        frame = self._view(early, where).with_columns(bucket=hashed.mod(_BUCKETS))
         sizes = frame.group_by("bucket").len().sort("bucket").collect(engine="streaming")
         ends = sizes["len"].to_numpy().cumsum(dtype=np.int64)
         places = np.sort(np.random.default_rng(0).choice(ends[-1], most, replace=False))
@@ -70,6 +73,8 @@ class PolarsEngine(Engine):
         # The places among the rows of the drawn buckets alone.
         places -= (sizes["len"].to_numpy() * ~is_drawn).cumsum(dtype=np.int64)[ends.searchsorted(places, "right")]
         drawn = frame.filter(pl.col("bucket").is_in(sizes["bucket"].filter(is_drawn).implode()))
+        drawn = drawn.with_columns(self._cell(name).alias(name) for name in dict.fromkeys(late))
+        drawn = drawn.select("bucket", *_named(map(pl.sql_expr, values), "value"))
         found = drawn.group_by(pl.all()).len().collect(engine="streaming").sort(pl.exclude("len"))
         return found.drop("bucket", "len")[
             found["len"].to_numpy().cumsum(dtype=np.int64).searchsorted(places, "right")

@@ -37,7 +37,6 @@ _SENSITIVE = (
 )
 _MOST_CODES = 300
 _NO_TABLE = ("data:", "  sensitive: []  # the columns that form groups", "  # label: COLUMN", "  # prediction: COLUMN")
-_BAD = f"{HARMS}|recid.*|churn.*|flagged"
 _LABEL = "label|target|outcome|class|truth|actual|y|qualified|default|recid.*|fraud|income|churn.*|survived|repaid"
 _PREDICTION = "pred.*|decision|selected|hired|approved|accepted|admitted|flagged|shortlisted|deny|denied|rejected"
 
@@ -159,7 +158,7 @@ def _outcomes(profiles: list[Profile]) -> Iterator[str]:
 def _sounds_bad(outcomes: list[str]) -> bool:
     """A prediction with a plain name, such as pred, is of whatever the label is."""
     return any(
-        named_like(outcome, _BAD) for outcome in takewhile(lambda each: not named_like(each, BENEFITS), outcomes)
+        named_like(outcome, HARMS) for outcome in takewhile(lambda each: not named_like(each, BENEFITS), outcomes)
     )
 
 

@@ -67,11 +67,13 @@ class PolarsEngine(Engine):
         hashed = pl.struct(_named(map(pl.sql_expr, early), "value")).hash(0) if early else pl.lit(0)
         frame = self._view(early, where).with_columns(bucket=hashed.mod(_BUCKETS))
         sizes = frame.group_by("bucket").len().sort("bucket").collect(engine="streaming")
-        ends = sizes["len"].to_numpy().cumsum(dtype=np.int64)
+        rows = sizes["len"].to_numpy()
+        ends = rows.cumsum(dtype=np.int64)
         places = np.sort(np.random.default_rng(0).choice(ends[-1], most, replace=False))
-        is_drawn = np.bincount(ends.searchsorted(places, "right"), minlength=len(ends)) > 0
+        buckets = ends.searchsorted(places, "right")
+        is_drawn = np.bincount(buckets, minlength=len(ends)) > 0
         # The places among the rows of the drawn buckets alone.
-        places -= (sizes["len"].to_numpy() * ~is_drawn).cumsum(dtype=np.int64)[ends.searchsorted(places, "right")]
+        places -= (rows * ~is_drawn).cumsum(dtype=np.int64)[buckets]
         drawn = frame.filter(pl.col("bucket").is_in(sizes["bucket"].filter(is_drawn).implode()))
         drawn = drawn.with_columns(self._cell(name).alias(name) for name in dict.fromkeys(late))
         drawn = drawn.select("bucket", *_named(map(pl.sql_expr, values), "value"))

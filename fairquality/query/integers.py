@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from fairquality.query import numbers
-from fairquality.query.kinds import COMPARISONS, function_name
+from fairquality.query.kinds import COMPARISONS, function_name, operands
 
 if TYPE_CHECKING:
     from fairquality.query.binding import Binder
@@ -36,13 +36,10 @@ def exactly(comparison: Node, binder: "Binder") -> Node | None:
 
 
 def _values_in(node: Node) -> Iterator[Node]:
-    """The node and its parts, without the conditions of a CASE."""
     yield node
-    parts: list[Node | None] = [] if isinstance(node, (exp.Column, *COMPARISONS)) else list(node.iter_expressions())
-    if isinstance(node, exp.Case):
-        parts = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
-    for part in filter(None, parts):
-        yield from _values_in(part)
+    if not isinstance(node, (exp.Column, *COMPARISONS)):
+        for part in operands(node):
+            yield from _values_in(part)
 
 
 def _stays_whole(node: Node) -> bool:

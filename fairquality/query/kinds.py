@@ -138,11 +138,16 @@ def _leaves(node: Node, depth: int) -> Iterator[Node]:
     if not isinstance(node, ADAPTING):
         yield node
         return
-    parts: list[Node | None] = list(node.iter_expressions())
-    if isinstance(node, exp.Case):
-        parts = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
-    for part in filter(None, parts):
+    for part in operands(node):
         yield from _leaves(part, depth + 1)
+
+
+def operands(node: Node) -> list[Node]:
+    """The node's own parts, without the conditions of a CASE."""
+    if not isinstance(node, exp.Case):
+        return list(node.iter_expressions())
+    values = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
+    return list(filter(None, values))
 
 
 def _content_of(text: str) -> Content:

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import fairquality as fq
-from fairquality import demo
+from fairquality.cli import demo
 
 if __name__ == "__main__":
     audit = fq.audit(demo.table(), demo.CATALOG, name="a synthetic hiring table")

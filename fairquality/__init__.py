@@ -18,7 +18,7 @@ if not TYPE_CHECKING:
         from importlib.util import find_spec
 
         if name != "__all__" and (name.startswith("_") or find_spec(f"fairquality.{name}")):
-            raise AttributeError(name)  # `from fairquality import limits` asks here before it imports
+            raise AttributeError(name)  # `from fairquality.basics import limits` asks here before it imports
         public = import_module("fairquality.public")
         if name not in (*public.__all__, "__all__"):
             raise AttributeError(f"module 'fairquality' has no attribute '{name}'")

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, echo
 
-from fairquality.errors import InputError, unknown
-from fairquality.files import refuse_inputs
-from fairquality.text import printable
+from fairquality.basics.errors import InputError, unknown
+from fairquality.basics.files import refuse_inputs
+from fairquality.basics.text import printable
 
 Data = Annotated[str, Argument(metavar="DATA", help="A file, a Parquet folder, a postgresql:// URL, or -.")]
 Outputs = Annotated[

@@ -7,10 +7,10 @@ from typing import Any
 
 import yaml
 
-from fairquality import limits
-from fairquality.errors import InputError
-from fairquality.text import encoding_of
-from fairquality.validation import Location
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError
+from fairquality.basics.text import encoding_of
+from fairquality.basics.validation import Location
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from fairquality.catalog.requirements import Answer, Front, Requirement
-from fairquality.text import fold
-from fairquality.validation import Lowered, Model, Texts
+from fairquality.basics.text import fold
+from fairquality.basics.validation import Lowered, Model, Texts
+from fairquality.catalog.requirements import Answer, Issuer, Requirement
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -97,7 +97,7 @@ class Classes(Model):
     classes: str
 
 
-class Meaning(Model):
+class TableSettings(Model):
     """What a table's columns mean."""
 
     where: str | None = None
@@ -115,18 +115,18 @@ class Meaning(Model):
     read: Read = Field(default_factory=Read)
 
 
-class Second(Meaning):
+class SecondTable(TableSettings):
     """A second table."""
 
     split: bool | None = Field(None, description="Whether it inherits the audited table's `data` section.")
 
 
-class Data(Meaning):
+class Data(TableSettings):
     """The audited table."""
 
     baseline: Annotated[bool | str, Field(union_mode="left_to_right", description="Audit a simple model.")] = False
     as_of: date | None = Field(None, description="The day from which ages are counted.")
-    tables: dict[str, Second] = {}
+    tables: dict[str, SecondTable] = {}
 
 
 class Evidence(Model):
@@ -178,7 +178,7 @@ class Catalog(Model):
     evidence: dict[str, Evidence] = Field({}, description="By the measure's ID or name.")
     requirements: tuple[Requirement, ...] = ()
     declarations: dict[str, Answer] = Field({}, description="Answers to the requirements' questions, by name.")
-    report: Front = Field(default_factory=Front)
+    report: Issuer = Field(default_factory=Issuer)
     bands: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(
         {"excellent": 0.99, "good": 0.95, "fair": 0.8, "poor": 0}, description="Each rating's lowest value."
     )

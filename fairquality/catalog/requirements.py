@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from fairquality.validation import Model, Texts
+from fairquality.basics.validation import Model, Texts
 
 EXCLUSIONS = "exclusions"
 """The declaration that says why groups were left out of a comparison."""
@@ -54,7 +54,7 @@ def _as_mapping(value: Any) -> Any:
 Answer = Annotated[Statement, BeforeValidator(_as_mapping, json_schema_input_type=Statement | str | None)]
 
 
-class Front(Model):
+class Issuer(Model):
     """Who stands behind a report."""
 
     organisation: str | None = None

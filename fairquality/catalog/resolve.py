@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from fairquality import limits
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError, located, unknown
+from fairquality.basics.files import local
+from fairquality.basics.validation import Location, validate
 from fairquality.catalog.document import Document, read_document
 from fairquality.catalog.model import Catalog, Check
 from fairquality.catalog.requirements import EXCLUSIONS, Requirement
-from fairquality.errors import InputError, located, unknown
-from fairquality.files import local
-from fairquality.validation import Location, validate
 
 DECLARATIONS = "declarations"
 """The built-in catalog whose checks hold a table to what is declared of it."""

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 import typer
 
 import fairquality
-from fairquality.cli import auditing, browsing, comparing
-from fairquality.errors import InputError, without_secrets
-from fairquality.text import printable
+from fairquality.basics.errors import InputError, without_secrets
+from fairquality.basics.text import printable
+from fairquality.cli import audits, gate, register
 
 CANNOT_RUN = 2
 
@@ -37,7 +37,7 @@ def _root(
 
 def _commands() -> dict[str, Callable[..., None]]:
     commands: dict[str, Any] = {
-        command.__name__: command for command in (*auditing.COMMANDS, *comparing.COMMANDS, *browsing.COMMANDS)
+        command.__name__: command for command in (*audits.COMMANDS, *gate.COMMANDS, *register.COMMANDS)
     }
     if asked := set(sys.argv[1:2]) & set(commands):
         return {name: commands[name] for name in asked}

@@ -9,20 +9,20 @@ from typing import Any
 
 import yaml
 
+from fairquality.audits import survey
+from fairquality.basics.errors import located
+from fairquality.basics.text import FALSE, TRUE, fold, named_like, printable
+from fairquality.basics.validation import validate
 from fairquality.catalog.model import Catalog, Data
 from fairquality.catalog.resolve import resolve
 from fairquality.drafting import frictionless
 from fairquality.drafting.profile import Profile, profile
-from fairquality.engines.opening import Engines
-from fairquality.errors import located
 from fairquality.needs.table import Table
 from fairquality.query import plan
 from fairquality.query.dataset import BENEFITS, HARMS, Dataset
 from fairquality.query.parsing import literal, quoted
 from fairquality.register.register import Register
-from fairquality.running import survey
-from fairquality.text import FALSE, TRUE, fold, named_like, printable
-from fairquality.validation import validate
+from fairquality.sources.engines import Engines
 
 _AGE = "age(group|band|cat|range)?|alter|edad|edat"
 _SENSITIVE = (

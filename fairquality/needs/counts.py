@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
+from fairquality.basics.errors import InputError, Undefined
 from fairquality.catalog.model import Declaration
-from fairquality.errors import InputError, Undefined
-from fairquality.judging import Value
 from fairquality.needs.grouping import Grouping
 from fairquality.needs.table import Need, Table
 from fairquality.needs.tally import Ints
-from fairquality.results import Group, Key, Rows
+from fairquality.results.judging import Value
+from fairquality.results.model import Group, Key, Rows
 
 Pattern = tuple[frozenset[int] | None, ...]
 """For each column, the values that it matches, or None for any."""

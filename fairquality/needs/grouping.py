@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fairquality.errors import InputError
+from fairquality.basics.errors import InputError
+from fairquality.basics.text import LIKELY_MISSING, fold, is_number, tidy
 from fairquality.query.dataset import Dataset
 from fairquality.query.model import Answer
 from fairquality.query.parsing import literal
-from fairquality.text import LIKELY_MISSING, fold, is_number, tidy
 
 MISSING = "(missing)"
 FEW = 20

@@ -8,16 +8,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fairquality import limits
-from fairquality.errors import InputError, Lacks, Undefined
-from fairquality.judging import Value
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError, Lacks, Undefined
+from fairquality.basics.text import fold
 from fairquality.needs.grouping import key_sql
 from fairquality.needs.table import Need, Table
 from fairquality.needs.tally import Floats, Tally
 from fairquality.query.model import Sum
 from fairquality.query.plan import together
-from fairquality.results import Group, Key
-from fairquality.text import fold
+from fairquality.results.judging import Value
+from fairquality.results.model import Group, Key
 
 
 @dataclass(frozen=True)

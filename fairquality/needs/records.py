@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from fairquality.errors import Lacks
+from fairquality.basics.errors import Lacks
 from fairquality.needs.grouping import FEW, key_sql
 from fairquality.needs.table import Column, Table
 from fairquality.needs.tally import Floats, Ints, distinct_rows, keys_of
 from fairquality.query.plan import together
-from fairquality.results import Key
+from fairquality.results.model import Key
 
 _MOST_VALUES = 100
 _MOST_INPUTS = 2000

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 import numpy as np
 import polars as pl
 
+from fairquality.basics.errors import InputError, Lacks, unknown
+from fairquality.basics.text import FALSE, TRUE, fold
 from fairquality.catalog.model import Catalog, Data, Declaration
-from fairquality.errors import InputError, Lacks, unknown
-from fairquality.judging import Value
 from fairquality.needs.grouping import Grouping, grouping_of, key_sql
 from fairquality.needs.tally import Tally, distinct_rows
 from fairquality.query import dates
@@ -20,8 +20,8 @@ from fairquality.query.parsing import literal, quoted
 from fairquality.query.plan import together
 from fairquality.query.shapes import Kind
 from fairquality.register.register import Register
-from fairquality.results import Rows
-from fairquality.text import FALSE, TRUE, fold
+from fairquality.results.judging import Value
+from fairquality.results.model import Rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from fairquality.needs.grouping import Grouping
-from fairquality.results import Key, Rows
+from fairquality.results.model import Key, Rows
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

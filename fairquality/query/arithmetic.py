@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 
 from sqlglot import exp
 
-from fairquality import limits
-from fairquality.errors import InputError
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError
 
 Node = exp.Expr
 _ERROR = 1e-15

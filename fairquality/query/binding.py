@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import polars as pl
 from sqlglot import exp
 
-from fairquality import limits
-from fairquality.errors import InputError
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError
+from fairquality.basics.text import fold
 from fairquality.query import arithmetic, dates, integers, matching, numbers, spans
 from fairquality.query.arithmetic import balanced, joined, number
 from fairquality.query.kinds import (
@@ -29,7 +30,6 @@ from fairquality.query.model import Facet
 from fairquality.query.parsing import excerpt, too_deep
 from fairquality.query.shapes import Content
 from fairquality.query.view import View
-from fairquality.text import fold
 
 Node = exp.Expr
 DAY = 86400.0

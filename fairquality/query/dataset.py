@@ -6,8 +6,10 @@ from typing import NamedTuple, Self
 
 from sqlglot import exp
 
+from fairquality.basics.errors import InputError, located
+from fairquality.basics.text import named_like
+from fairquality.basics.validation import Location
 from fairquality.catalog.model import Classes, Data
-from fairquality.errors import InputError, located
 from fairquality.query import dates
 from fairquality.query.arithmetic import balanced
 from fairquality.query.binding import Binder, Mention
@@ -15,8 +17,6 @@ from fairquality.query.model import Engine, Query, Sum
 from fairquality.query.parsing import parse, quoted
 from fairquality.query.shapes import Kind
 from fairquality.query.view import View
-from fairquality.text import named_like
-from fairquality.validation import Location
 
 HARMS = (
     "den(y|ied|ials?|ies)|reject.*|refus.*|declin.*|fraud.*|default.*|risk.*|fired|terminat.*|dismiss.*|layoff|"
@@ -51,7 +51,7 @@ class Dataset:
         places: Mapping[Location, str | None],
         others: Mapping[str, View] | None = None,
     ) -> None:
-        if data.read.counts and "counts" in engine.how:
+        if data.read.counts and "counts" in engine.read_as:
             if data.count not in (None, "count"):
                 raise InputError("`counts` makes the column that counts people, so leave `count` out.")
             data = data.model_copy(update={"count": "count"})

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from functools import cache
 
-from fairquality.text import is_number
+from fairquality.basics.text import is_number
 
 _DAY_FIRST = [f"%d{mark}%m{mark}{year}" for mark in "/-." for year in ("%Y", "%y")]
 _DATES = [

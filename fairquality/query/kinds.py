@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from fairquality import limits
-from fairquality.errors import InputError, unknown
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError, unknown
 from fairquality.query import dates, numbers, spans
 from fairquality.query.parsing import excerpt, too_deep
 from fairquality.query.shapes import Content

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from fairquality.errors import InputError
+from fairquality.basics.errors import InputError
 from fairquality.query.model import Facet, Lookup, Window
 from fairquality.query.view import View
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
-from fairquality import limits
-from fairquality.errors import InputError
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError
 
 Storage = Literal["text", "integer", "float", "boolean", "date"]
 Facet = Literal["filled", "value", "integer", "text", "key", "number", "date", "span", "truth", "shape"]
@@ -106,7 +106,7 @@ class Engine(ABC):
 
     name: str
     storage: dict[str, Storage]
-    how: dict[str, Any] = field(default_factory=dict)
+    read_as: dict[str, Any] = field(default_factory=dict)
     """How the table was read, for the audit file."""
     ambiguous: frozenset[str] = frozenset()
     """Names that several unequal columns share."""

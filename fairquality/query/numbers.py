@@ -2,7 +2,7 @@
 
 import re
 
-from fairquality.text import is_number
+from fairquality.basics.text import is_number
 
 WIDE = dict(zip("０１２３４５６７８９．，－＋％＄￥−", "0123456789.,-+%$¥-", strict=True))
 """Full-width characters and the minus sign, with their usual forms."""

@@ -5,8 +5,8 @@ from functools import lru_cache
 import sqlglot
 from sqlglot import exp
 
-from fairquality import limits
-from fairquality.errors import InputError
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError
 
 
 def quoted(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from fairquality.errors import InputError, Lacks
+from fairquality.basics.errors import InputError, Lacks
 from fairquality.query.merging import answer_together
 from fairquality.query.model import Answer, Engine, Query, TooManyGroups
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from fairquality.basics.text import FALSE, TRUE, is_number
 from fairquality.query import dates, numbers, spans
-from fairquality.text import FALSE, TRUE, is_number
 
 Kind = Literal["text", "number", "date", "truth"]
 Content = Literal["text", "number", "date", "truth", "span"]

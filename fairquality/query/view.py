@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from fairquality.basics.errors import InputError, Lacks, unknown
+from fairquality.basics.text import fold, is_number
 from fairquality.catalog.model import Data, Declaration
-from fairquality.errors import InputError, Lacks, unknown
 from fairquality.query import dates
 from fairquality.query.arithmetic import number
 from fairquality.query.model import Cell, Engine, Facet, Query, Sum
 from fairquality.query.parsing import literal
 from fairquality.query.shapes import Content, Kind, Shapes
-from fairquality.text import fold, is_number
 
 _KINDS: dict[str | None, Kind] = {
     **dict.fromkeys(["integer", "number", "float"], "number"),
@@ -174,11 +174,11 @@ class View:
         shapes = self.shapes(column)
         dots, commas = (shapes.marked(mark, telling=True) + shapes.grouped(mark) for mark in ".,")
         open_dots, open_commas = (shapes.marked(mark, telling=False) for mark in ".,")
-        separator = self.engine.how.get("separator")
+        separator = self.engine.read_as.get("separator")
         if commas > dots:
             # One slip, such as 1,5, must not make thousands of every 1.250.
             is_slip = (separator != ";" and open_dots > commas) or (separator == "," and open_commas > commas)
-            has_stored_numbers = self.engine.how.get("format") in ("workbook", "JSON") and dots + open_dots
+            has_stored_numbers = self.engine.read_as.get("format") in ("workbook", "JSON") and dots + open_dots
             return None if is_slip or has_stored_numbers else ","
         if dots or not (open_dots or open_commas):
             return "."

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from fairquality.errors import InputError, located
+from fairquality.basics.errors import InputError, located
+from fairquality.basics.validation import validate
 from fairquality.register.entries import Format, Measure, Metadata, Synthesis
-from fairquality.validation import validate
 
 Function = Callable[..., Any]
 

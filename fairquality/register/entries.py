@@ -9,7 +9,7 @@ from typing import Any, Literal, get_type_hints
 
 from pydantic import Field, create_model
 
-from fairquality.validation import Model, Texts
+from fairquality.basics.validation import Model, Texts
 
 NOT_STATED = "not stated"
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from fairquality.errors import InputError
-from fairquality.files import local
+from fairquality.basics.errors import InputError
+from fairquality.basics.files import local
 
 
 @dataclass(frozen=True)

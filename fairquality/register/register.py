@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import pluggy
 
-from fairquality.errors import InputError, unknown
+from fairquality.basics.errors import InputError, unknown
 from fairquality.register import loading
 from fairquality.register.entries import Baseline, CatalogFile, Described, Format, Measure, Synthesis
 from fairquality.register.hooks import Hooks
@@ -15,7 +15,7 @@ from fairquality.register.standards import Standard
 E = TypeVar("E")
 
 
-class Shelf(Generic[E]):
+class Entries(Generic[E]):
     """Entries of one kind. Names, IDs and aliases all find an entry, in any letter case."""
 
     def __init__(self, what: str, entries: Iterable[tuple[Any, str]], failures: dict[str, str]) -> None:
@@ -68,15 +68,15 @@ class Register:
         self._plugins: list[loading.Plugin] = []
         for plugin in loading.installed() + loading.given(plugins):
             self._load(plugin)
-        self.measures: Shelf[Measure] = self._measures()
+        self.measures: Entries[Measure] = self._measures()
         self.syntheses = self.shelf("synthesis", "fairquality_syntheses", Synthesis)
         self.catalogs = self.shelf("catalog", "fairquality_catalogs", CatalogFile)
         self.formats = self.shelf("report format", "fairquality_formats", Format)
         self.baselines = self.shelf("baseline", "fairquality_baselines", Baseline)
 
-    def shelf(self, what: str, hook: str, kind: type[E]) -> Shelf[E]:
+    def shelf(self, what: str, hook: str, kind: type[E]) -> Entries[E]:
         """The entries of one kind, which have a `name`. A plugin can have a kind and a hook of its own."""
-        return Shelf(what, self._provided(hook, kind), self.failures)
+        return Entries(what, self._provided(hook, kind), self.failures)
 
     def _load(self, plugin: loading.Plugin) -> None:
         self.versions[plugin.name] = plugin.version
@@ -89,7 +89,7 @@ class Register:
             except pluggy.PluginValidationError as error:
                 self.failures[plugin.name] = loading.described(error)
 
-    def _measures(self) -> Shelf[Measure]:
+    def _measures(self) -> Entries[Measure]:
         entries = self._provided("fairquality_measures", Measure)
         places = {measure.name: index for index, (measure, _) in enumerate(entries)}
         plain = list(entries)
@@ -101,7 +101,7 @@ class Register:
                 entries.append((standard.bound_to(plain[place][0]), plain[place][1]))
             else:
                 entries[place] = standard.bound_to(plain[place][0]), plain[place][1]
-        return Shelf("measure", entries, self.failures)
+        return Entries("measure", entries, self.failures)
 
     def _provided(self, hook: str, kind: type) -> list[tuple[Any, str]]:
         """The entries that plugins define or that their hooks give, each with its plugin's name."""

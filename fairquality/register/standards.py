@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any, Literal
 
+from fairquality.basics.validation import Model
 from fairquality.register.entries import Measure, Metadata
-from fairquality.validation import Model
 
 
 class Standard(Model):

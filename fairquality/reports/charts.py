@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Self
 
-from fairquality.figures import Dots, Line, Lines
-from fairquality.results import SEVERITY, Group, Key, Record, Result, name_of
+from fairquality.results.figures import Dots, Line, Lines
+from fairquality.results.model import SEVERITY, AuditFile, Group, Key, Result, name_of
 
 MOST_GROUPS = 30
 _MOST_COLUMNS = 10
@@ -116,7 +116,7 @@ class Grid:
         return 1 + sum(people >= self.largest * share for share in (0.02, 0.15, 0.5))
 
 
-def grids(record: Record) -> list[Grid]:
+def grids(record: AuditFile) -> list[Grid]:
     results: dict[tuple[str, ...], Result] = {}
     for result in record.results:
         counts = (

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fairquality.figures import Listing, Row
 from fairquality.reports import wording as w
-from fairquality.results import SEVERITY, Assessment, Item, Record, Result, name_of
+from fairquality.results.figures import Listing, Row
+from fairquality.results.model import SEVERITY, Assessment, AuditFile, Item, Result, name_of
 
 _MOST_ROWS = 500
 
 
 @dataclass(frozen=True)
 class Dossier:
-    audit: Record
+    audit: AuditFile
 
     @property
     def standing(self) -> str:
@@ -37,7 +37,7 @@ class Dossier:
         own = (r for r in self.audit.results if r.id == item.name and (requirement.splits or not r.table))
         return [result for result in own if result.verdict != "not_assessed"] if item.kind == "check" else []
 
-    def told(self, requirement: Assessment, item: Item) -> str:
+    def describe(self, requirement: Assessment, item: Item) -> str:
         """What one piece of evidence says."""
         if item.statement:
             who = " on ".join(map(str, filter(None, [item.statement.by, item.statement.date])))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fairquality.register.entries import Metadata
 from fairquality.reports import wording as w
-from fairquality.results import SEVERITY, Group, Record, Result, Verdict
+from fairquality.results.model import SEVERITY, AuditFile, Group, Result, Verdict
 
 _KINDS = ("outcomes", "other", "records", "coverage")
 _PERFECT = "The true outcomes differ so much that even a perfect model would miss the limit on {}."
@@ -23,7 +23,7 @@ class Finding:
     result: Result
 
 
-def findings(record: Record) -> list[Finding]:
+def findings(record: AuditFile) -> list[Finding]:
     """All of them, the weightiest first."""
     topics: dict[tuple[str, str, tuple[str, ...]], list[Result]] = defaultdict(list)
     for result in record.results:
@@ -46,7 +46,7 @@ def _weight(result: Result) -> float:
     return SEVERITY.index("pass") - 0.5 if result.effect == "info" else SEVERITY.index(result.effect)
 
 
-def _stands_out(result: Result, record: Record) -> bool:
+def _stands_out(result: Result, record: AuditFile) -> bool:
     """A result with no limit is a finding if it shows a sizeable gap beyond doubt, or a reversal."""
     synthesis = record.syntheses.get(result.params.get("synthesis", ""))
     if result.headline or result.details.get("reversal"):
@@ -68,7 +68,7 @@ def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
     return ("records", "", result.by) if "synthesis" in result.params else ("other", result.measure, ())
 
 
-def _finding(kind: str, results: list[Result], record: Record) -> Finding:
+def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
     alike = [result for result in results if result.effect == results[0].effect]
     # Lead with a result that can be put in plain words.
     same_by = [result for result in alike if result.by == alike[0].by]
@@ -117,7 +117,7 @@ def _finding(kind: str, results: list[Result], record: Record) -> Finding:
     return Finding(verdict, headline.format(by), text, also, meta.advice if verdict in ("fail", "info") else None, lead)
 
 
-def _titles(results: Iterable[Result], record: Record) -> list[str]:
+def _titles(results: Iterable[Result], record: AuditFile) -> list[str]:
     return list(dict.fromkeys(record.measures[result.measure].title.lower() for result in results))
 
 
@@ -177,18 +177,18 @@ def _sizes(result: Result) -> str | None:
     )
 
 
-def event_of(result: Result, meta: Metadata, record: Record) -> str:
+def event_of(result: Result, meta: Metadata, record: AuditFile) -> str:
     """What a group's rate is the share of."""
     return w.event_of(meta, favourable(record), result.details.get("worst"))
 
 
-def favourable(record: Record) -> str | None:
+def favourable(record: AuditFile) -> str | None:
     if not record.data.knows_favourable:
         return None
     return str(record.catalog.resolved.get("data", {}).get("favourable", "positive"))
 
 
-def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
+def _contrast(result: Result, meta: Metadata, record: AuditFile) -> list[str]:
     groups = [g for g in result.groups if g.value is not None and g.interval and not g.details.get("excluded")]
     if len(groups) < 2 or "synthesis" not in result.params:
         return []
@@ -207,7 +207,7 @@ def _contrast(result: Result, meta: Metadata, record: Record) -> list[str]:
     return sentences
 
 
-def _excludes_parity(result: Result, record: Record) -> bool:
+def _excludes_parity(result: Result, record: AuditFile) -> bool:
     """The gap's interval allows for the number of groups, which the groups' own intervals do not."""
     if not result.interval:
         return False

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
 
-from fairquality.errors import InputError
+from fairquality.basics.errors import InputError
+from fairquality.basics.text import printable
 from fairquality.reports import charts, findings, wording
 from fairquality.reports.page import Page
 from fairquality.reports.report import Report
-from fairquality.results import name_of, worst
-from fairquality.text import printable
+from fairquality.results.model import name_of, worst
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -56,7 +56,7 @@ def html_of(report: Report | Page) -> str:
     if isinstance(report, Page):
         return _environment().get_template("page.html").render(title=report.title, page=report)
     names = {"title": report.audit.title, "report": report, "audit": report.audit, "grids": charts.grids(report.audit)}
-    blocks = report.look.blocks
+    blocks = report.branding.blocks
     if blocks is None:
         return _environment().get_template("report.html").render(names)
     try:
@@ -66,4 +66,4 @@ def html_of(report: Report | Page) -> str:
         raise
     except Exception as error:
         line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
-        raise InputError(f"{report.look.template}{line}: {error}.") from None
+        raise InputError(f"{report.branding.template}{line}: {error}.") from None

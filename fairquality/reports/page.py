@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from fairquality.errors import InputError
-from fairquality.figures import Figure
-from fairquality.files import StrPath, write_whole
+from fairquality.basics.errors import InputError
+from fairquality.basics.files import StrPath, write_whole
+from fairquality.basics.validation import Model
 from fairquality.register.register import Register
-from fairquality.results import Verdict
-from fairquality.validation import Model
+from fairquality.results.figures import Figure
+from fairquality.results.model import Verdict
 
 
 class Section(Model):

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from fairquality.reports.wording import who
-from fairquality.results import Record
+from fairquality.results.model import AuditFile
 
 Pattern = frozenset[tuple[str, str]]
 
@@ -16,7 +16,7 @@ class Step(NamedTuple):
     """None if the number would reveal a small group's size."""
 
 
-def collection_plan(record: Record) -> list[Step]:
+def collection_plan(record: AuditFile) -> list[Step]:
     """Rows of a narrow group also count towards each wider one. The widest groups come first."""
     needs: dict[Pattern, int] = {}
     names: dict[Pattern, str] = {}

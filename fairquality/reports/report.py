@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from fairquality.errors import listed
-from fairquality.figures import Listing, Row
+from fairquality.basics.errors import listed
 from fairquality.register.entries import Metadata
 from fairquality.reports import scope
 from fairquality.reports import wording as w
+from fairquality.reports.branding import Branding
 from fairquality.reports.dossier import Dossier
 from fairquality.reports.findings import Finding, favourable, findings
-from fairquality.reports.look import Look
 from fairquality.reports.plan import Step, collection_plan
 from fairquality.reports.withholding import withheld
-from fairquality.results import REQUIREMENT, SEVERITY, Outcome, Record, Result, Verdict, worst
+from fairquality.results.figures import Listing, Row
+from fairquality.results.model import REQUIREMENT, SEVERITY, AuditFile, Outcome, Result, Verdict, worst
 
 _FIRST = ("fairness", "coverage", "balance")
 
@@ -32,13 +32,13 @@ class CheckResults:
 
 
 class Report:
-    def __init__(self, record: Record, look: Look | None = None) -> None:
-        self.look = look or Look()
+    def __init__(self, record: AuditFile, branding: Branding | None = None) -> None:
+        self.branding = branding or Branding()
         self.exact = record
         """With the figures of small groups. Only the audit file should use it."""
 
     @cached_property
-    def audit(self) -> Record:
+    def audit(self) -> AuditFile:
         """With the figures of small groups withheld. Missing evidence is told through `requirements` alone."""
         record = withheld(self.exact)
         return record.model_copy(update={"results": tuple(r for r in record.results if r.measure != REQUIREMENT)})
@@ -49,7 +49,7 @@ class Report:
 
     @property
     def organisation(self) -> str | None:
-        return self.look.organisation or self.audit.report.organisation
+        return self.branding.organisation or self.audit.report.organisation
 
     @cached_property
     def verdicts(self) -> dict[Verdict, int]:

@@ -1,10 +1,10 @@
 """Whom a verdict does not speak for."""
 
 from fairquality.reports import wording as w
-from fairquality.results import Key, Record
+from fairquality.results.model import AuditFile, Key
 
 
-def not_covered(record: Record) -> list[str]:
+def not_covered(record: AuditFile) -> list[str]:
     """The groups and strata that no limit was shown to hold for, though they did not block a pass."""
     groups: dict[frozenset[tuple[str, str]], str] = {}
     strata: dict[str, set[str]] = {}
@@ -28,7 +28,7 @@ def not_covered(record: Record) -> list[str]:
     return [*names, *(f"{w.counted(len(each), 'stratum', 'strata')} of {name} alone" for name, each in strata.items())]
 
 
-def undecided(record: Record) -> str | None:
+def undecided(record: AuditFile) -> str | None:
     """The rows that `where` could not decide, by group."""
     found = record.data.undecided
     if found is None:

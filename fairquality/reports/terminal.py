@@ -5,10 +5,10 @@ import textwrap
 
 import typer
 
+from fairquality.basics.text import printable
 from fairquality.reports import wording as w
 from fairquality.reports.report import Report
-from fairquality.results import Verdict
-from fairquality.text import printable
+from fairquality.results.model import Verdict
 
 _COLOURS: dict[Verdict, str] = {"error": "red", "fail": "red", "inconclusive": "yellow", "pass": "green"}
 

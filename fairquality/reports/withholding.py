@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from fairquality.results import Group, Key, Record, Result, Rows, name_of
+from fairquality.results.model import AuditFile, Group, Key, Result, Rows, name_of
 
 
-def withheld(record: Record) -> Record:
+def withheld(record: AuditFile) -> AuditFile:
     results, held = (tuple(_result(result, record) for result in each) for each in (record.results, record.held))
     return record.model_copy(update={"results": results, "held": held})
 
 
-def _result(result: Result, record: Record) -> Result:
+def _result(result: Result, record: AuditFile) -> Result:
     def is_small(people: int | None) -> bool:
         return 0 < (people or 0) < record.suppress_below
 
@@ -44,7 +44,7 @@ def _result(result: Result, record: Record) -> Result:
     return result.model_copy(update={"groups": tuple(groups), "details": details, "summary": summary})
 
 
-def _gives_away(result: Result, small: set[Key], record: Record) -> bool:
+def _gives_away(result: Result, small: set[Key], record: AuditFile) -> bool:
     """Whether a small group's rate could be worked out from the value and the other groups' rates."""
     if record.measures[result.measure].needs == "Counts":
         return False

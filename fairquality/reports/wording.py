@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from fairquality.errors import listed
+from fairquality.basics.errors import listed
 from fairquality.register.entries import Metadata
-from fairquality.results import Group, Interval, Key, Limit, Result, Verdict, name_of
+from fairquality.results.model import Group, Interval, Key, Limit, Result, Verdict, name_of
 
 VERDICTS: dict[Verdict, str] = {
     "error": "Error",

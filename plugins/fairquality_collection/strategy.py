@@ -62,7 +62,7 @@ class Picks(NamedTuple):
     """Of every row in the pool."""
 
 
-def strategies(register: fq.Register) -> "fq.Shelf[Strategy]":
+def strategies(register: fq.Register) -> "fq.Entries[Strategy]":
     return register.shelf("strategy", "fairquality_strategies", Strategy)
 
 

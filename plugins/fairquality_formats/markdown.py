@@ -59,7 +59,7 @@ def _of_report(report: fq.Report) -> Iterator[str]:
         yield _table(("Clause", "Requirement", "Evidence", "Verdict"), rows, 40)
     if published := [r for r in audit.requirements if r.show == "groups"]:
         items = ((r, item) for r in audit.requirements for item in r.evidence if item.kind == "declaration")
-        yield "\n".join(f"- {_text(item.asks)} {_text(report.dossier.told(r, item))}" for r, item in items)
+        yield "\n".join(f"- {_text(item.asks)} {_text(report.dossier.describe(r, item))}" for r, item in items)
         yield from (block for r in published for table in report.dossier.tables(r) for block in _listing(table, 60))
     if shown := [r for verdict in ("error", "fail", "inconclusive") for r in audit.results if r.effect == verdict]:
         cells = (

@@ -1,0 +1,207 @@
+"""Fans a check out over columns, groups and strata, and turns each outcome, good or bad, into a result."""
+
+import json
+import math
+import traceback
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import pydantic_core
+
+from fairquality.audits.checks import ReadyCheck
+from fairquality.audits.values import compute
+from fairquality.basics import limits
+from fairquality.basics.errors import InputError, Lacks, Undefined, located
+from fairquality.needs.table import AsksForModel, Table
+from fairquality.query.plan import together
+from fairquality.results.judging import Value, judge, judge_span
+from fairquality.results.model import Limit, Result, Rows, Verdict
+
+
+async def evaluate(prepared: ReadyCheck, table: Table) -> list[Result]:
+    check, need, view = prepared.check, prepared.measure.need, table.dataset.view
+    table = replace(table, keep_missing=prepared.keep_missing, named=bool(check.column), used=set())
+    if prepared.lacks:
+        return [_lacking(prepared, table, Lacks(prepared.lacks))]
+    with located(prepared.place("by")):
+        bys = _groupings(prepared, table)
+    with located(prepared.place("column")):
+        columns = list(map(view.column, check.column or ())) or list(view.columns if need.per_column else [""])
+    with located(prepared.place("within")):
+        within = tuple(dict.fromkeys(map(view.column, check.within or ())))
+        if check.by and check.by != ("*",) and set(within) & set(bys[0]):
+            raise InputError("A column cannot be in both `by` and `within`.")
+    intersections = sum(len(by) > 1 for by in bys) if prepared.gap and prepared.gap.options.cover else 1
+    scopes = [
+        replace(table, by=by, name=column, siblings=intersections if len(by) > 1 else 1)
+        for column in columns
+        for by in bys
+        if not set(by) & set(within)
+    ]
+    with located(prepared.place()):
+        outcomes = await together(_stratified(_on(prepared, scope), scope, within) for scope in scopes)
+    results = [result for outcome in outcomes if not isinstance(outcome, Lacks) for result in outcome]
+    lacking = [(scope, outcome) for scope, outcome in zip(scopes, outcomes, strict=True) if isinstance(outcome, Lacks)]
+    # What was asked for by name, or declared, is never passed over.
+    results += [
+        _lacking(prepared, scope, lack) for scope, lack in lacking if check.column or _is_declared(prepared, scope)
+    ]
+    scope, lack = lacking[0] if lacking else (table, Lacks("a sensitive column"))
+    return results or [_lacking(prepared, scope if len(lacking) == 1 else table, lack)]
+
+
+def _groupings(prepared: ReadyCheck, table: Table) -> list[tuple[str, ...]]:
+    """Without `by`: each sensitive column, each pair, and three together. More would leave nearly every cell empty."""
+    by, view, sensitive = prepared.check.by, table.dataset.view, table.dataset.sensitive
+    if not ((by == ("*",) and not view.find("*")) or (prepared.measure.need.grouped and not by)):
+        return [tuple(dict.fromkeys(map(view.column, by or ())))]
+    if prepared.measure.need.at_once:
+        return [sensitive] if sensitive else []
+    sizes = (1, 2, 3) if len(sensitive) == 3 else (1, 2)
+    return [columns for size in sizes for columns in combinations(sensitive, size)]
+
+
+def _on(prepared: ReadyCheck, scope: Table) -> ReadyCheck:
+    """The check, without its limit where `limit_only_for` does not reach."""
+    match prepared.check.limit_only_for:
+        case "single_columns":
+            has_limit = len(scope.by) < 2
+        case "used_columns":
+            has_limit = scope.name in scope.dataset.used_columns
+        case "score_alone":
+            has_limit = "prediction" not in scope.dataset.outcomes
+        case None:
+            has_limit = True
+    return (
+        prepared if has_limit else replace(prepared, limit=None, gap=prepared.gap and replace(prepared.gap, limit=None))
+    )
+
+
+def _is_declared(prepared: ReadyCheck, scope: Table) -> bool:
+    """Whether the check is there to hold this scope to a declaration."""
+    declaring = scope.declaring(prepared.measure.meta.enforces) if prepared.limit and not prepared.gap else []
+    if prepared.measure.need.grouped:
+        return len(scope.by) == 1 and scope.by[0] in declaring
+    return scope.name in declaring if prepared.measure.need.per_column else bool(declaring)
+
+
+def _lacking(prepared: ReadyCheck, table: Table, lack: Lacks) -> Result:
+    verdict: Verdict = "not_assessed"
+    has_limit = prepared.check.has_limit
+    if not prepared.optional and (has_limit or prepared.measure.meta.source != "declared"):
+        verdict = "error"
+    elif (prepared.is_users and has_limit) or _is_declared(prepared, table):
+        verdict = "inconclusive"
+    return _result(prepared, replace(table, used=set()), None, Value(None, reason=f"Needs {lack}."), verdict)
+
+
+async def _stratified(prepared: ReadyCheck, table: Table, within: tuple[str, ...]) -> list[Result] | Lacks:
+    if not within:
+        result = await _attempt(prepared, table)
+        return result if isinstance(result, Lacks) else [result]
+    strata = await replace(table, keep_missing=True).tally(by=within)
+    if len(strata.codes) > limits.STRATA + 1:
+        raise InputError(f"`within` gives {len(strata.codes):,} strata, over the limit of {limits.STRATA:,}.")
+    siblings = table.siblings * len(strata.codes)
+    scopes = [
+        replace(table, stratum=tuple(zip(strata.groupings, row, strict=True)), siblings=siblings)
+        for row in strata.codes.tolist()
+    ]
+    tasks = [_attempt(prepared, scope) for scope in scopes]
+    outcomes = await together(tasks + ([_attempt(prepared, table, within)] if prepared.gap else []))
+    if all(isinstance(outcome, Lacks) for outcome in outcomes):
+        return next((outcome for outcome in outcomes if isinstance(outcome, Lacks)), Lacks("rows"))
+    return [
+        _result(prepared, scope, None, Value(None, reason=f"Needs {outcome}."))
+        if isinstance(outcome, Lacks)
+        else outcome
+        for scope, outcome in zip([*scopes, table], outcomes, strict=False)
+    ]
+
+
+async def _attempt(prepared: ReadyCheck, table: Table, adjust_for: tuple[str, ...] = ()) -> Result | Lacks:
+    result = partial(_result, prepared, table, dict.fromkeys(adjust_for, "*"))
+    try:
+        return result(await compute(prepared, table, adjust_for))
+    except Lacks as lack:
+        return lack
+    except Undefined as why:
+        [everyone] = await table.count("TRUE")
+        return result(Value(None, reason=str(why), rows=Rows(used=0, left_out=everyone)))
+    except (InputError, AsksForModel):
+        raise
+    except (Exception, SystemExit) as error:
+        # An exception's message may quote cells, so only its type and place are kept.
+        frames = traceback.extract_tb(error.__traceback__)
+        own = getattr(getattr(prepared.measure.function, "__code__", None), "co_filename", None)
+        frame = next((frame for frame in reversed(frames) if frame.filename == own), frames[-1])
+        reason = f"The measure raised {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}."
+        return result(Value(None, reason=reason), "error")
+
+
+def _result(
+    prepared: ReadyCheck,
+    table: Table,
+    adjusted: dict[str, str] | None,
+    found: Value,
+    verdict: Verdict | None = None,
+) -> Result:
+    if found.value is None or not math.isfinite(found.value):
+        found = replace(
+            found, value=None, interval=None, reason=found.reason or "The measure has no finite value here."
+        )
+    limit = prepared.limit
+    if limit and limit.judge == "interval" and not (found.interval or prepared.gap):
+        if prepared.check.judge and found.value is not None:
+            raise InputError(f"{prepared.measure.name} has no interval, so it cannot have `judge: interval`.")
+        limit = limit.model_copy(update={"judge": "value"})
+    verdict = verdict or judge(limit, found)
+    reason = found.reason or ("The interval spans the limit." if verdict == "inconclusive" else None)
+    is_undecided_stratum = verdict == "inconclusive" and bool(table.stratum and prepared.gap)
+    if is_undecided_stratum:
+        reason = f"{reason} A stratum can only fail: the adjusted result decides."
+    return Result(
+        id=prepared.id,
+        measure=prepared.measure.name,
+        by=table.by,
+        column=table.name or None,
+        within=adjusted or {grouping.column: grouping.names[code] for grouping, code in table.stratum} or None,
+        params=prepared.shown,
+        value=found.value,
+        interval=found.interval,
+        by_chance=found.by_chance,
+        verdict=verdict,
+        decides=found.decides and not is_undecided_stratum,
+        not_covered=tuple(found.not_covered),
+        p_value=found.p_value,
+        perfect_misses=found.perfect_misses,
+        uses=tuple(sorted(table.used)),
+        reason=reason,
+        summary=found.summary,
+        headline=found.headline,
+        figures=tuple(found.figures),
+        limit=limit,
+        rating=_rating(prepared, table, found.value),
+        rows=found.rows or Rows(used=0, left_out=0),
+        groups=tuple(g.model_copy(update={"details": _plain(g.details)}) if g.details else g for g in found.groups),
+        details=_plain(dict(found.details)),
+    )
+
+
+def _rating(prepared: ReadyCheck, table: Table, value: float | None) -> str | None:
+    """Only a standard's share of good items, or of bad ones, has a rating."""
+    meta = prepared.measure.meta
+    if value is None or prepared.gap or not (meta.standard and meta.better and meta.range == (0, 1)):
+        return None
+    bands, good = table.catalog.bands, value if meta.better == "higher" else 1 - value
+    reached = [name for name, low in bands.items() if judge_span(Limit(min=low), good, good) == "pass"]
+    return max(reached, key=bands.__getitem__, default=None)
+
+
+def _plain(details: dict[str, Any]) -> dict[str, Any]:
+    """As strict JSON would give it back."""
+    text = pydantic_core.to_json(details, inf_nan_mode="null", fallback=lambda value: value.tolist())
+    return dict(json.loads(text))

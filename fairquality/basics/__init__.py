@@ -1,0 +1,1 @@
+"""Errors, limits, text, validation and files: what every layer uses."""

@@ -1,1 +1,0 @@
-"""Engines: each presents a table's cells, and runs the shared SQL on them."""

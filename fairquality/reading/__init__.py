@@ -1,1 +1,0 @@
-"""Files and frames, as lazy Polars frames."""

@@ -1,0 +1,1 @@
+"""What an audit finds: values, verdicts, figures and the audit file."""

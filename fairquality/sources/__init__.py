@@ -1,0 +1,1 @@
+"""Opening a table: files and frames, and the Polars engine that queries them."""

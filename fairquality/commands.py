@@ -18,6 +18,7 @@ Data = Annotated[str, Argument(metavar="DATA", help="A file, a Parquet folder, a
 Outputs = Annotated[
     list[Path] | None, Option("-o", "--output", metavar="FILE", help="A report; its ending picks the format.")
 ]
+Catalogs = Annotated[list[str] | None, Option("-c", "--catalog", metavar="CATALOG", help="A file or a built-in name.")]
 Plugins = Annotated[list[Path] | None, Option("--plugin", metavar="FILE.py", help="A file of your own measures.")]
 Tables = Annotated[list[str] | None, Option("--table", metavar="NAME=DATA", help="A second table.")]
 Sensitive = Annotated[

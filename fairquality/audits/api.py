@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from html import escape
 from pathlib import Path
@@ -124,7 +125,7 @@ def audit(
 
     register = plugins if isinstance(plugins, Register) else Register(plugins)
     sources = [catalog] if isinstance(catalog, str | os.PathLike | Mapping) else list(catalog or ["default"])
-    resolved = resolve(sources, _options(data, sensitive), {entry.name: entry.path for entry in register.catalogs})
+    resolved = resolve(sources, _options(data, sensitive), register)
     tables = dict(tables or {})
     named = (p for p in [table, *tables.values(), *resolved.files] if isinstance(p, str | os.PathLike))
     inputs = [p if p == "-" else local(p).absolute() for p in named if "://" not in str(p)]
@@ -153,7 +154,6 @@ def read_records(
     from fairquality.audits import survey
     from fairquality.audits.notes import Notes
     from fairquality.audits.outcomes import outcome
-    from fairquality.audits.tables import open_tables
 
     async def read(opened: Table) -> Records:
         await plan.together([survey.size(opened.dataset), outcome(opened, "label", None)])
@@ -161,10 +161,19 @@ def read_records(
         await (notes := Notes(opened)).update()
         return replace(records, notes=notes.texts)
 
-    resolved = Resolved({})
-    resolved.add({"data": _options(data, sensitive)})
-    with open_tables(table, {}, resolved, Register()) as opened:
+    with open_table(table, sensitive=sensitive, **data) as opened:
         return plan.run(read(opened))
+
+
+def open_table(
+    table: Any, *, sensitive: str | Sequence[str] | None = None, **data: Any
+) -> AbstractContextManager[Table]:
+    """A table as an audit would read it, for a plugin's command that makes queries of its own."""
+    from fairquality.audits.tables import open_tables
+
+    resolved = Resolved(Register())
+    resolved.add({"data": _options(data, sensitive)})
+    return open_tables(table, {}, resolved)
 
 
 def _options(data: dict[str, Any], sensitive: str | Sequence[str] | None) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fairquality.audits.checks import ReadyCheck, prepare
 from fairquality.catalog.resolve import DECLARATIONS, resolve
 from fairquality.needs.table import Table
+from fairquality.register.register import Register
 
 
 def enforcing(checks: Sequence[ReadyCheck], table: Table, *, running: Sequence[ReadyCheck]) -> list[ReadyCheck]:
@@ -18,9 +19,7 @@ def enforcing(checks: Sequence[ReadyCheck], table: Table, *, running: Sequence[R
         for check in checks
         if check not in running and check.is_users and _is_plain(check) and _fits(check, table)
     ]
-    resolved = resolve([DECLARATIONS], {}, {entry.name: entry.path for entry in table.register.catalogs})
-    for check in resolved.catalog.checks:
-        strict = prepare(check, resolved, table.register)
+    for strict in _strict_checks(table.register):
         alike = [each for each in (*running, *added) if _enforces(each) == _enforces(strict) and _is_plain(each)]
         holding = [each for each in alike if each.id == strict.id or each.is_users]
         columns = [
@@ -30,6 +29,20 @@ def enforcing(checks: Sequence[ReadyCheck], table: Table, *, running: Sequence[R
             strict = replace(strict, id=f"declared-{strict.id}")
         added += _on(strict, columns)
     return added
+
+
+def _strict_checks(register: Register) -> list[ReadyCheck]:
+    """Those of the catalog, and one that allows no exception for each other key that a measure enforces."""
+    resolved = resolve([DECLARATIONS], {}, register)
+    covered = {key for check in resolved.checks.values() for key in register.measures[str(check.measure)].meta.enforces}
+    for measure in register.measures:
+        if not covered.issuperset(measure.meta.enforces):
+            covered.update(measure.meta.enforces)
+            limit = {"max": 0} if measure.meta.better == "lower" else {"min": 1}
+            check = {"id": measure.name, "measure": measure.name, **limit}
+            resolved.add({"checks": [check], "sources": {measure.name: "The declarations, which allow no exception."}})
+            resolved.optional.add(measure.name)
+    return [prepare(check, resolved, register) for check in resolved.catalog.checks]
 
 
 def _enforces(check: ReadyCheck) -> tuple[str, ...]:

@@ -17,7 +17,6 @@ from fairquality.audits.failures import write_failures
 from fairquality.audits.table_run import Measured, Progress, measure
 from fairquality.audits.tables import is_split, open_tables
 from fairquality.audits.unjudged import Given
-from fairquality.basics.errors import InputError, located
 from fairquality.catalog.resolve import Resolved
 from fairquality.needs.table import Table
 from fairquality.query import plan
@@ -38,15 +37,11 @@ class Job:
 def run_audit(job: Job, resolved: Resolved, register: Register) -> AuditFile:
     started, catalog = time.perf_counter(), resolved.catalog
     checks = [prepare(check, resolved, register) for check in catalog.checks]
-    for key in catalog.evidence:
-        with located(resolved.places["evidence", key]):
-            if register.measures[key].meta.source != "declared":
-                raise InputError(f"{key} is computed from the table, so it takes no evidence.")
     if job.progress:
         job.progress(0, len(checks))
     if any(check.gap for check in checks):  # intervals need this slow import, and the scan leaves Python idle
         Thread(target=import_module, args=["scipy.special"]).start()
-    with open_tables(job.table, job.second, resolved, register) as table:
+    with open_tables(job.table, job.second, resolved) as table:
         table.dataset.engine.name = job.name or table.dataset.engine.name
         second = (_on_second(name, other, checks) for name, other in table.others.items())
         main, *others = plan.run(
@@ -57,7 +52,7 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> AuditFile:
     about, results = main.about, [result for each in (main, *others) for result in each.results]
     held = [result for each in (main, *others) for result in each.held]
     measures = {result.measure: register.measures[result.measure].meta for result in (*results, *held)}
-    given = Given(table, [*results, *held], measures)
+    given = Given(table, [*results, *held], measures, resolved.places)
     notes = [*given.notes(), *failure_notes(register.failures)]
     assessments, gaps = requirements.assess(catalog, results, measures, list(job.second), about.undecided_rows)
     if catalog.has_limits:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import NamedTuple
 
-from fairquality.basics.errors import listed
+from fairquality.basics.errors import listed, located
+from fairquality.basics.validation import Location
 from fairquality.catalog.model import Catalog, Classes, SecondTable
 from fairquality.needs.table import Table
 from fairquality.register.entries import Metadata
@@ -21,14 +23,7 @@ META = Metadata(
 )
 _OUTCOMES = ("prediction", "score", "label")
 _ANYWHERE = ("decimal", "day_first", "first_year", "engine")
-_LAYOUT = ("header_row", "first_row", "footer_rows", "names")
-_SETTINGS = {
-    "text": (*_LAYOUT, "separator", "encoding"),
-    "workbook": (*_LAYOUT, "sheet"),
-    "JSON": ("encoding",),
-    "PostgreSQL": ("table", "row_security"),
-}
-"""The keys of `read` that apply to each format."""
+"""The keys of `read` that apply to every source."""
 
 
 class Unjudged(NamedTuple):
@@ -64,6 +59,7 @@ class Given:
     table: Table
     results: Sequence[Result]
     measures: Mapping[str, Metadata]
+    places: Mapping[Location, str | None]
 
     @property
     def _catalog(self) -> Catalog:
@@ -77,10 +73,20 @@ class Given:
         yield from self._sensitive(self.table, None)
         yield from self._reading(self.table, self._catalog.data.read.model_fields_set, "read")
         yield from self._tables()
-        used = {self.table.register.measures[r.measure].name for r in self._assessed()}
-        for key in self._catalog.evidence:
-            if self.table.register.measures[key].name not in used:
-                yield Unjudged(f"evidence.{key}", f"There is evidence for {key}, but no check of that measure.")
+        yield from self._sections()
+
+    def _sections(self) -> Iterator[Unjudged]:
+        """Those that plugins own."""
+        register = self.table.register
+        assessed = [register.measures[result.measure] for result in self._assessed()]
+        for keys, plugin in register.catalog_keys.items():
+            for section in sorted(keys.model_fields.keys() & self._catalog.model_fields_set):
+                with located(self.places.get((section,))):
+                    parts = list(keys.unjudged(self._catalog.of(keys), {each.name for each in assessed}, register))
+                yield from starmap(Unjudged, parts)
+                is_used = any(each.meta.plugin == plugin for each in assessed)
+                if getattr(self._catalog, section) and not (parts or is_used):
+                    yield Unjudged(section, f"The catalog has `{section}`, but no check of {plugin} ran.")
 
     def notes(self) -> Iterator[str]:
         """What only serves other things, and had nothing to serve."""
@@ -125,11 +131,7 @@ class Given:
 
     def _reading(self, table: Table, given: set[str], name: str) -> Iterator[Unjudged]:
         engine = table.dataset.engine
-        fitting = {
-            *_ANYWHERE,
-            *engine.read_as.keys() & {"counts"},
-            *_SETTINGS.get(engine.read_as.get("format", ""), ()),
-        }
+        fitting = {*_ANYWHERE, *engine.read_as.keys() & {"counts"}, *engine.settings}
         if idle := sorted(key for key in given - fitting if getattr(table.data.read, key) not in (None, ())):
             yield Unjudged(name, f"`read` gives {listed(idle)}, which cannot apply to {engine.name}. Leave it out.")
 

@@ -2,14 +2,15 @@
 
 import codecs
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, AliasChoices, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from fairquality.basics.text import fold
 from fairquality.basics.validation import Lowered, Model, Texts
 from fairquality.catalog.requirements import Answer, Issuer, Requirement
 
+Keys = TypeVar("Keys", bound=Model)
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -36,7 +37,7 @@ class Read(Model):
     first_year: int | None = Field(None, ge=1900, le=1999, description="With 1930, 30 is 1930 and 29 is 2029.")
     table: str | None = Field(None, description="In a database: schema.table.")
     row_security: bool | None = Field(None, description="Audit only the rows that a database lets the role see.")
-    engine: Annotated[Literal["polars", "spark"], Lowered] | None = None
+    engine: Annotated[str, Lowered] | None = Field(None, description="What runs the queries: polars, or a plugin's.")
     footer_rows: int | None = Field(None, ge=0, description="Filled rows at the end that are not records.")
 
     @field_validator("separator", mode="before")
@@ -45,11 +46,20 @@ class Read(Model):
         return _SEPARATORS.get(str(value).lower(), value)
 
 
+class Extensible(Model):
+    """A part of a catalog to which plugins add keys."""
+
+    def of(self, keys: type[Keys]) -> Keys:
+        """Itself, typed as the plugin's model of its keys."""
+        assert isinstance(self, keys), f"no plugin provides {keys.__name__}"
+        return self
+
+
 _VACUOUS = (("type", "text"), ("type", "category"))
 Bound = Annotated[float | date, Field(union_mode="left_to_right")]
 
 
-class Declaration(Model):
+class Declaration(Extensible):
     """What is expected of one column."""
 
     type: Annotated[Literal["integer", "number", "text", "category", "date", "boolean"], Lowered] | None = None
@@ -58,19 +68,15 @@ class Declaration(Model):
     min: Bound | None = None
     max: Bound | None = None
     pattern: str | None = Field(None, description="A regular expression that the whole cell matches.")
-    precision: int | None = Field(None, ge=0, le=100, description="Digits after the decimal mark.")
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark, if not that of `read`.")
     format: str | None = Field(None, description="A date format, such as %d/%m/%Y.")
     min_length: int | None = Field(None, ge=0)
     max_length: int | None = Field(None, ge=0)
-    max_age: float | None = Field(None, ge=0, description="Days, counted back from `as_of`.")
     required: bool = False
     key: bool = Field(False, description="The key columns together identify a record.")
     unique: bool = False
     references: str | None = Field(None, pattern=r"^[^.]+\..+$", description="TABLE.COLUMN")
     description: str | None = None
-    term: str | None = Field(None, description="The column's entry in a glossary or a shared vocabulary.")
-    population: dict[str, Annotated[float, Field(ge=0)]] = Field({}, description="Each value's share or count.")
     missing: Texts = ()
     exact: bool = Field(False, description="Keep spellings apart in groups and outcomes.")
 
@@ -124,19 +130,12 @@ class SecondTable(TableSettings):
 class Data(TableSettings):
     """The audited table."""
 
+    undeclared: ClassVar[Declaration] = Declaration.model_construct()
+    """That of a column which has none."""
+
     baseline: Annotated[bool | str, Field(union_mode="left_to_right", description="Audit a simple model.")] = False
     as_of: date | None = Field(None, description="The day from which ages are counted.")
     tables: dict[str, SecondTable] = {}
-
-
-class Evidence(Model):
-    """A and B of a measure that cannot be computed from a table."""
-
-    a: float = Field(ge=0, validation_alias=AliasChoices("a", "A"))
-    b: float = Field(ge=0, validation_alias=AliasChoices("b", "B"))
-    by: str = Field(description="Who declared them.")
-    date: date
-    source: str = Field(description="The record or document that they rest on.")
 
 
 class Check(Model):
@@ -165,7 +164,7 @@ class Check(Model):
         return dict(self.model_extra or {})
 
 
-class Catalog(Model):
+class Catalog(Extensible):
     """A file of checks."""
 
     title: str | None = None
@@ -175,7 +174,6 @@ class Catalog(Model):
     checks: tuple[Check, ...] = ()
     sources: dict[str, str] = Field({}, description="Where each check's limit comes from, by its id.")
     changes: dict[str, str] = Field({}, description="Why a check departs from its standard, by its id.")
-    evidence: dict[str, Evidence] = Field({}, description="By the measure's ID or name.")
     requirements: tuple[Requirement, ...] = ()
     declarations: dict[str, Answer] = Field({}, description="Answers to the requirements' questions, by name.")
     report: Issuer = Field(default_factory=Issuer)

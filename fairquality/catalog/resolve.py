@@ -12,8 +12,10 @@ from fairquality.basics.errors import InputError, located, unknown
 from fairquality.basics.files import local
 from fairquality.basics.validation import Location, validate
 from fairquality.catalog.document import Document, read_document
+from fairquality.catalog.extension import catalog_model
 from fairquality.catalog.model import Catalog, Check
 from fairquality.catalog.requirements import EXCLUSIONS, Requirement
+from fairquality.register.register import Register
 
 DECLARATIONS = "declarations"
 """The built-in catalog whose checks hold a table to what is declared of it."""
@@ -24,7 +26,7 @@ CatalogLike = str | os.PathLike[str] | Mapping[str, Any]
 class Resolved:
     """One catalog with no includes, and where each part of it was written."""
 
-    built_ins: Mapping[str, Path]
+    register: Register
     content: dict[str, Any] = field(default_factory=dict)
     checks: dict[str, Check] = field(default_factory=dict)
     requirements: dict[str, Requirement] = field(default_factory=dict)
@@ -37,10 +39,16 @@ class Resolved:
     files: list[Path] = field(default_factory=list)
 
     @cached_property
+    def built_ins(self) -> dict[str, Path]:
+        return {entry.name: entry.path for entry in self.register.catalogs}
+
+    @cached_property
     def catalog(self) -> Catalog:
         lists = {"checks": list(self.checks.values()), "requirements": list(self.requirements.values())}
         catalog = validate(
-            Catalog, self.content | {key: items for key, items in lists.items() if items}, self.places.get
+            catalog_model(self.register),
+            self.content | {key: items for key, items in lists.items() if items},
+            self.places.get,
         )
         answerable = {EXCLUSIONS, *self.checks}
         for requirement in catalog.requirements:
@@ -76,7 +84,7 @@ class Resolved:
     def _add_document(self, document: Document, folder: Path, parents: tuple[Path, ...], built_in: bool) -> None:
         if not isinstance(document.content, dict):
             raise InputError(f"{document.name} is not a catalog: it should hold keys such as `checks`.")
-        catalog = validate(Catalog, _without_empty_sections(document.content), document.place)
+        catalog = validate(catalog_model(self.register), _without_empty_sections(document.content), document.place)
         for index, included in enumerate(catalog.include):
             with located(document.place(("include", index))):
                 self.add(included, folder, parents)
@@ -84,8 +92,8 @@ class Resolved:
         if built_in:
             content.pop("description", None)
         self.content = _merged(self.content, content) | {key: content[key] for key in ["bands"] if key in content}
-        for section in ("evidence", "declarations"):
-            self.places |= {(section, name): document.place((section, name)) for name in getattr(catalog, section)}
+        self.places |= {(section,): document.place((section,)) for section in catalog.model_fields_set}
+        self.places |= {("declarations", name): document.place(("declarations", name)) for name in catalog.declarations}
         for index, requirement in enumerate(catalog.requirements):
             self.requirements[requirement.id] = requirement
             self.places["requirements", requirement.id] = document.place(("requirements", index))
@@ -136,13 +144,13 @@ class Resolved:
         return name
 
 
-def resolve(sources: Sequence[CatalogLike], options: Mapping[str, Any], built_ins: Mapping[str, Path]) -> Resolved:
+def resolve(sources: Sequence[CatalogLike], options: Mapping[str, Any], register: Register) -> Resolved:
     """Merge the catalogs in order. `options` override their `data` section."""
-    resolved = Resolved(built_ins)
+    resolved = Resolved(register)
     for source in [*sources, {"data": dict(options)}]:
         resolved.add(source)
     if not (resolved.checks or resolved.requirements) and resolved.content.get("data", {}).get("columns"):
-        resolved = resolve([DECLARATIONS, *sources], options, built_ins)
+        resolved = resolve([DECLARATIONS, *sources], options, register)
     if not (resolved.checks or resolved.requirements):
         raise InputError("The catalog has no checks. Add some under `checks`, or add `include: [default]`.")
     return resolved

@@ -41,11 +41,11 @@ def _commands() -> dict[str, Callable[..., None]]:
     }
     if asked := set(sys.argv[1:2]) & set(commands):
         return {name: commands[name] for name in asked}
-    from fairquality.register.loading import installed
+    from fairquality.register.loading import described, installed
 
     for plugin in installed("fairquality.commands"):
         if plugin.failure:
-            typer.echo(printable(f"The plugin {plugin.name} failed to load ({plugin.failure})."), err=True)
+            typer.echo(printable(f"The plugin {plugin.name} failed to load ({described(plugin.failure)})."), err=True)
         elif (name := plugin.holder.__name__) in commands:
             raise InputError(
                 f"Two plugins provide a command named '{name}': {commands[name].__module__} and {plugin.name}."

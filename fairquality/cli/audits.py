@@ -12,6 +12,7 @@ from fairquality.basics.errors import InputError
 from fairquality.basics.files import local, write_whole
 from fairquality.basics.text import printable
 from fairquality.commands import (
+    Catalogs,
     Data,
     Force,
     Ignored,
@@ -31,7 +32,6 @@ STATUS = {"error": 2, "fail": 1, "inconclusive": 3}
 Organisation = Annotated[str | None, Option(metavar="NAME", help="Shown on the report.")]
 Logo = Annotated[Path | None, Option(metavar="FILE", help="A PNG, JPEG or SVG for the report.")]
 Template = Annotated[Path | None, Option(metavar="FILE.html", help="Jinja2 blocks that replace the report's own.")]
-Catalogs = Annotated[list[str] | None, Option("-c", "--catalog", metavar="CATALOG", help="A file or a built-in name.")]
 
 
 def demo(
@@ -117,32 +117,6 @@ def audit(
     raise typer.Exit(0 if excused else STATUS.get(result.verdict, 0))
 
 
-@with_read_options
-def init(
-    data: Annotated[str | None, Argument(metavar="[DATA]", help="A file, a folder of Parquet files, or -.")] = None,
-    catalog: Catalogs = None,
-    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Else it is printed.")] = None,
-    schema: Annotated[Path | None, Option(metavar="FILE.json", help="Start from a Frictionless Table Schema.")] = None,
-    *,
-    read: dict[str, Any],
-) -> None:
-    """Draft a commented catalog from a table, with the questions of any -c catalog."""
-    from fairquality.drafting.draft import draft
-
-    if schema and not data:
-        raise InputError("Give the table that the schema describes, too.")
-    if not (data or catalog):
-        raise InputError("Give a table to draft from, a catalog with -c, or both.")
-    if output and local(output).exists():
-        raise InputError(f"{output} exists, and may hold your edits. Remove it, or choose another name.")
-    with progress_bar("Profiling"):
-        text = draft(data, read, schema, catalog or [])
-    if output:
-        write_whole(output, text)
-    shown = data if data and "://" not in data else "DATA"  # a URL may hold a password
-    typer.echo(printable(f"Wrote {output}. Review it, then: fairquality audit {shown} -c {output}") if output else text)
-
-
 def report(
     audit_file: Annotated[Path, Argument(metavar="AUDIT.json")],
     output: Outputs = None,
@@ -179,4 +153,4 @@ def _deliver(result: "fq.Audit", outputs: Sequence[Path], **how: Any) -> None:
         typer.echo(f"Wrote {printable(str(path))}")
 
 
-COMMANDS = (demo, init, audit, report)
+COMMANDS = (demo, audit, report)

@@ -7,6 +7,7 @@ import typer
 from typer import Argument
 
 import fairquality as fq
+from fairquality.basics.errors import listed
 from fairquality.commands import (
     PAGE_ENDINGS,
     Data,
@@ -40,7 +41,7 @@ def diff(
     told: dict[str, list[str]] = {}
     for change in found.worse:
         told.setdefault(change.text, []).append(found.title_of(change.identity))
-    say(found.conclusion, *_some([f"{fq.listed(titles, 2)}: {text}" for text, titles in told.items()]))
+    say(found.conclusion, *_some([f"{listed(titles, 2)}: {text}" for text, titles in told.items()]))
     if found.standing:
         say("Standing failures:", *_some(list(map(found.title_of, found.standing))))
     for path in output or ():

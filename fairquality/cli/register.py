@@ -30,6 +30,7 @@ def measures(
     plugin: Plugins = None,
 ) -> None:
     """List the measures and syntheses, or show one in full."""
+    from fairquality.register.entries import Described
     from fairquality.register.reference import facts
     from fairquality.reports.terminal import wrapped
 
@@ -39,7 +40,7 @@ def measures(
         fq.write_whole(output, register.formats[output.suffix[1:]].render(register))
         say(f"Wrote {output}")
         return
-    entries: list[fq.Measure | fq.Synthesis] = [*register.measures, *register.syntheses]
+    entries: list[Described] = [*register.measures, *register.syntheses]
     if name:
         entries = [
             register.syntheses[name]
@@ -76,12 +77,14 @@ def catalogs(name: Name = None, plugin: Plugins = None) -> None:
         typer.echo(wrapped(read_document(entry.path).content.get("description") or "-", f"{entry.name:<15} "))
 
 
-def schema(kind: Annotated[Literal["catalog", "audit"], Argument(metavar="catalog|audit")]) -> None:
+def schema(
+    kind: Annotated[Literal["catalog", "audit"], Argument(metavar="catalog|audit")], plugin: Plugins = None
+) -> None:
     """Print the JSON Schema of catalogs or of audit files."""
-    from fairquality.catalog.model import Catalog
+    from fairquality.catalog.extension import catalog_model
     from fairquality.results.model import AuditFile
 
-    model = Catalog if kind == "catalog" else AuditFile
+    model = catalog_model(_register(plugin)) if kind == "catalog" else AuditFile
     content = {"$schema": "https://json-schema.org/draft/2020-12/schema", **model.model_json_schema()}
     typer.echo(json.dumps(content, indent=1))
 

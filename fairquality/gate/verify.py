@@ -32,7 +32,7 @@ def verify(
             found.append(
                 f"The plugin {name} was {audit.plugins[name]}, and is {register.versions.get(name, 'absent')}."
             )
-    resolved = Resolved({})
+    resolved = Resolved(register)
     resolved.add(audit.catalog.resolved)
     resolved.optional, resolved.names = set(audit.catalog.optional), list(audit.catalog.names)
     resolved.amended = set(audit.catalog.amended)

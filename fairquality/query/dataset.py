@@ -7,23 +7,16 @@ from typing import NamedTuple, Self
 from sqlglot import exp
 
 from fairquality.basics.errors import InputError, located
-from fairquality.basics.text import named_like
 from fairquality.basics.validation import Location
 from fairquality.catalog.model import Classes, Data
 from fairquality.query import dates
 from fairquality.query.arithmetic import balanced
 from fairquality.query.binding import Binder, Mention
+from fairquality.query.harm import sounds_like_harm
 from fairquality.query.model import Engine, Query, Sum
 from fairquality.query.parsing import parse, quoted
 from fairquality.query.shapes import Kind
 from fairquality.query.view import View
-
-HARMS = (
-    "den(y|ied|ials?|ies)|reject.*|refus.*|declin.*|fraud.*|default.*|risk.*|fired|terminat.*|dismiss.*|layoff|"
-    "(re)?arrest.*|recid.*|reoffen.*|convict.*|detain.*|delinq.*|bad|suspen.*|expel.*|evict.*|flagged|banned|blocked|"
-    "churn.*|fail(ed|ure|s)?|dropout|died|death|mortality|ineligible|un(approved|accepted|selected|qualified)"
-)
-BENEFITS = "approv.*|hired?|accept.*|admit.*|select.*|grant.*|offer.*|promot.*"
 
 
 class Definition(NamedTuple):
@@ -116,13 +109,7 @@ class Dataset:
         if "favourable" in self.data.model_fields_set:
             return None
         names = [self.outcomes[role].text for role in ("prediction", "label") if role in self.outcomes]
-        for name in names or filter(None, [self.roles.get("score")]):
-            is_negated = named_like(name, "not?|non") and "null" not in name.lower()
-            if named_like(name, HARMS) or (is_negated and named_like(name, BENEFITS)):
-                return name
-            if named_like(name, BENEFITS):
-                break
-        return None
+        return sounds_like_harm(names or filter(None, [self.roles.get("score")]))
 
     @property
     def used_columns(self) -> set[str]:

@@ -108,6 +108,8 @@ class Engine(ABC):
     storage: dict[str, Storage]
     read_as: dict[str, Any] = field(default_factory=dict)
     """How the table was read, for the audit file."""
+    settings: tuple[str, ...] = ()
+    """The keys of `read` that apply to it, beside those that apply to any table."""
     ambiguous: frozenset[str] = frozenset()
     """Names that several unequal columns share."""
     has_empty_records: bool | None = None

@@ -19,7 +19,6 @@ _KINDS: dict[str | None, Kind] = {
     "date": "date",
     "boolean": "truth",
 }
-_UNDECLARED = Declaration.model_construct()
 _SCANS = 3
 """After so many scans for some columns' shapes, one more takes all the rest."""
 
@@ -67,7 +66,7 @@ class View:
         return self.others.get(name, self)
 
     def declared(self, column: str) -> Declaration:
-        return self.declarations.get(column) or _UNDECLARED
+        return self.declarations.get(column) or self.data.undeclared
 
     def cell(self, facet: Facet, column: str) -> str:
         """The SQL name of one facet of a column."""

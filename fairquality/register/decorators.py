@@ -1,13 +1,13 @@
 """Decorators that turn a function into an entry. They register nothing: a plugin holds what it defines."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from fairquality.basics.errors import InputError, located
 from fairquality.basics.validation import validate
-from fairquality.register.entries import Format, Measure, Metadata, Synthesis
+from fairquality.register.entries import FileSource, Format, Measure, Metadata, Synthesis
 
 Function = Callable[..., Any]
 
@@ -37,6 +37,12 @@ def synthesis(*, interval: Function | None = None, **about: Any) -> Callable[[Fu
 def report_format(ending: str, *, pages: bool = False, register: bool = False) -> Callable[[Function], Format]:
     """A function of a `Report` (or, if asked, of a `Page` or `Register`) that returns a file's text or bytes."""
     return lambda function: Format(ending.lower().removeprefix("."), function, pages, register)
+
+
+def source(*endings: str, signatures: Sequence[bytes] = ()) -> Callable[[Function], FileSource]:
+    """A function of a path and the `read` settings that returns a frame. Files are known by ending or first bytes."""
+    dotted = tuple("." + ending.lower().removeprefix(".") for ending in endings)
+    return lambda function: FileSource(function.__name__, function, dotted, tuple(signatures))
 
 
 def _measure(function: Function, kind: str, about: dict[str, Any], **defaults: Any) -> Measure:

@@ -5,11 +5,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, get_type_hints
 
 from pydantic import Field, create_model
 
 from fairquality.basics.validation import Model, Texts
+
+if TYPE_CHECKING:
+    from fairquality.catalog.model import Read
+    from fairquality.query.model import Engine
+    from fairquality.sources.opener import Opener
 
 NOT_STATED = "not stated"
 
@@ -131,3 +136,23 @@ class Baseline:
     description: str
     predict: Callable[[Any, Any, Any], Any]
     """From features, labels (1, 0 or NaN) and weights or None, to each row's out-of-fold probability."""
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """Reads one kind of file, which is known by its ending or else by its first bytes."""
+
+    name: str
+    read: Callable[[Path, "Read"], Any]
+    """From a path and the catalog's `read` section to a Polars, pandas or Arrow frame."""
+    endings: tuple[str, ...] = ()
+    signatures: tuple[bytes, ...] = ()
+
+
+@dataclass(frozen=True)
+class Connector:
+    """Opens a table where it lives, with an engine that runs the queries there."""
+
+    name: str
+    accepts: Callable[[Any, "Read", "Opener"], bool]
+    open: Callable[[Any, "Read", "Opener"], "Engine"]

@@ -4,13 +4,16 @@ A module needs no hook for the entries that it defines at its top level.
 """
 
 from collections.abc import Iterable
-from typing import Protocol
+from types import ModuleType
+from typing import Protocol, TypeVar
 
 import pluggy
 
-from fairquality.register.entries import Baseline, CatalogFile, Format, Measure, Synthesis
+from fairquality.register.entries import Baseline, CatalogFile, Connector, FileSource, Format, Measure, Synthesis
+from fairquality.register.keys import CatalogKeys, ColumnKeys
 from fairquality.register.standards import Standard
 
+Entry = TypeVar("Entry")
 hookspec = pluggy.HookspecMarker("fairquality")
 hookimpl = pluggy.HookimplMarker("fairquality")
 
@@ -18,7 +21,7 @@ hookimpl = pluggy.HookimplMarker("fairquality")
 class Hooks(Protocol):
     @hookspec
     def fairquality_measures(self) -> Iterable[Measure]:
-        """Measures, rates and rules."""
+        """Measures of every kind."""
 
     @hookspec
     def fairquality_standards(self) -> Iterable[Standard]:
@@ -39,3 +42,16 @@ class Hooks(Protocol):
     @hookspec
     def fairquality_baselines(self) -> Iterable[Baseline]:
         """Models for `--baseline`."""
+
+    @hookspec
+    def fairquality_sources(self) -> Iterable[FileSource | Connector]:
+        """Kinds of file, and places where tables live."""
+
+    @hookspec
+    def fairquality_keys(self) -> Iterable[type[ColumnKeys] | type[CatalogKeys]]:
+        """Keys of a column's declaration, and sections of a catalog."""
+
+
+def entries_in(modules: Iterable[ModuleType], kind: type[Entry]) -> list[Entry]:
+    """For a hook of a plugin that has several modules."""
+    return [entry for module in modules for entry in vars(module).values() if isinstance(entry, kind)]

@@ -21,7 +21,7 @@ class Plugin:
     version: str
     holder: Any = None
     """A module, an object with hooks, or a single entry."""
-    failure: str | None = None
+    failure: BaseException | None = None
 
 
 def installed(group: str = "fairquality") -> list[Plugin]:
@@ -30,7 +30,7 @@ def installed(group: str = "fairquality") -> list[Plugin]:
         try:
             plugins.append(Plugin(point.module, version, point.load()))
         except (Exception, SystemExit) as error:
-            plugins.append(Plugin(point.module, version, failure=described(error)))
+            plugins.append(Plugin(point.module, version, failure=error))
     return plugins
 
 
@@ -62,7 +62,7 @@ def _from_file(path: Path) -> Plugin:
     try:
         exec(compile(code, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        return Plugin(path.name, f"sha256:{digest}", failure=described(error))
+        return Plugin(path.name, f"sha256:{digest}", failure=error)
     return Plugin(path.name, f"sha256:{digest}", module)
 
 

@@ -8,8 +8,18 @@ import pluggy
 
 from fairquality.basics.errors import InputError, unknown
 from fairquality.register import loading
-from fairquality.register.entries import Baseline, CatalogFile, Described, Format, Measure, Synthesis
+from fairquality.register.entries import (
+    Baseline,
+    CatalogFile,
+    Connector,
+    Described,
+    FileSource,
+    Format,
+    Measure,
+    Synthesis,
+)
 from fairquality.register.hooks import Hooks
+from fairquality.register.keys import CatalogKeys, ColumnKeys
 from fairquality.register.standards import Standard
 
 E = TypeVar("E")
@@ -58,9 +68,13 @@ def failure_notes(failures: dict[str, str]) -> list[str]:
 
 
 class Register:
-    """The entries of all installed plugins, and of `plugins`: files, modules or single entries."""
+    """The entries of all installed plugins, and of `plugins`: files, modules or single entries.
 
-    def __init__(self, plugins: Iterable[object] = ()) -> None:
+    With `traceback`, an exception in a plugin's code is raised as it is, and not turned into a message.
+    """
+
+    def __init__(self, plugins: Iterable[object] = (), *, traceback: bool = False) -> None:
+        self.traceback = traceback
         self.failures: dict[str, str] = {}
         self.versions: dict[str, str] = {}
         self._manager = pluggy.PluginManager("fairquality")
@@ -73,6 +87,11 @@ class Register:
         self.catalogs = self.shelf("catalog", "fairquality_catalogs", CatalogFile)
         self.formats = self.shelf("report format", "fairquality_formats", Format)
         self.baselines = self.shelf("baseline", "fairquality_baselines", Baseline)
+        self.file_sources = self.shelf("source", "fairquality_sources", FileSource)
+        self.connectors = self.shelf("engine", "fairquality_sources", Connector)
+        self.column_keys: dict[type[ColumnKeys], str] = dict(self._provided("fairquality_keys", ColumnKeys))
+        self.catalog_keys: dict[type[CatalogKeys], str] = dict(self._provided("fairquality_keys", CatalogKeys))
+        """Like `column_keys`, each with its plugin's name."""
 
     def shelf(self, what: str, hook: str, kind: type[E]) -> Entries[E]:
         """The entries of one kind, which have a `name`. A plugin can have a kind and a hook of its own."""
@@ -81,13 +100,21 @@ class Register:
     def _load(self, plugin: loading.Plugin) -> None:
         self.versions[plugin.name] = plugin.version
         if plugin.failure:
-            self.failures[plugin.name] = plugin.failure
-        elif not self._manager.is_registered(plugin.holder):
-            self._plugins.append(plugin)
+            self._fail(plugin, plugin.failure)
+            return
+        if any(plugin.holder is other.holder for other in self._plugins):
+            return
+        self._plugins.append(plugin)
+        if any(name.startswith("fairquality_") for name in dir(plugin.holder)):
             try:
-                self._manager.register(plugin.holder, str(len(self._plugins) - 1))
+                self._manager.register(plugin.holder, str(len(self._plugins)))
             except pluggy.PluginValidationError as error:
-                self.failures[plugin.name] = loading.described(error)
+                self._fail(plugin, error)
+
+    def _fail(self, plugin: loading.Plugin, error: BaseException) -> None:
+        if self.traceback:
+            raise error
+        self.failures[plugin.name] = loading.described(error)
 
     def _measures(self) -> Entries[Measure]:
         entries = self._provided("fairquality_measures", Measure)
@@ -106,15 +133,31 @@ class Register:
     def _provided(self, hook: str, kind: type) -> list[tuple[Any, str]]:
         """The entries that plugins define or that their hooks give, each with its plugin's name."""
         found: dict[int, tuple[Any, str]] = {}  # an entry that one plugin imports from another is one entry
-        caller = getattr(self._manager.hook, hook, None)
-        hooks: dict[int, Any] = (
-            {int(each.plugin_name): each.function for each in caller.get_hookimpls()} if caller else {}
-        )
-        for index, plugin in enumerate(self._plugins):
-            defined = [plugin.holder, *getattr(plugin.holder, "__dict__", {}).values()]
-            try:  # each implementation is called on its own, since one exception would abort a whole hook call
-                entries = [*hooks.get(index, list)(), *(entry for entry in defined if isinstance(entry, kind))]
-                found |= {id(entry): (entry, plugin.name) for entry in entries if id(entry) not in found}
+        for plugin in self._plugins:
+            try:
+                entries = self._returned(hook, plugin) + _defined(plugin.holder)
             except Exception as error:
-                self.failures[plugin.name] = loading.described(error)
+                self._fail(plugin, error)
+                continue
+            for entry in entries:
+                if _is_a(entry, kind):
+                    found.setdefault(id(entry), (entry, plugin.name))
         return list(found.values())
+
+    def _returned(self, hook: str, plugin: loading.Plugin) -> list[Any]:
+        """The hook is called on one plugin at a time, since an exception would abort the call for all of them."""
+        if not hasattr(plugin.holder, hook) or not hasattr(self._manager.hook, hook):
+            return []
+        others = self._manager.get_plugins() - {plugin.holder}
+        return [entry for entries in self._manager.subset_hook_caller(hook, others)() for entry in entries]
+
+
+def _defined(holder: object) -> list[Any]:
+    """A single entry, or all that is at a module's top level."""
+    return [holder, *getattr(holder, "__dict__", {}).values()]
+
+
+def _is_a(entry: object, kind: type) -> bool:
+    if kind in (ColumnKeys, CatalogKeys):  # these entries are classes
+        return isinstance(entry, type) and issubclass(entry, kind) and entry is not kind
+    return isinstance(entry, kind)

@@ -29,6 +29,8 @@ class Frame:
     """The frame's columns that were stored as numbers, and are held as text."""
     durations: frozenset[str] = frozenset()
     """Those that were stored as lengths of time, and are held as seconds."""
+    settings: tuple[str, ...] = ()
+    """The keys of `read` that apply to its format."""
     name: str = "a data frame"
     fingerprint: Callable[[], str] = str
     columns: dict[str, str] = field(init=False, default_factory=dict)

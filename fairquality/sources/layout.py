@@ -16,6 +16,8 @@ from fairquality.query.dates import date_format
 from fairquality.query.numbers import decimal_marks
 
 Row = Sequence[str]
+SETTINGS = ("header_row", "first_row", "footer_rows", "names")
+"""The keys of `read` that say where the table is."""
 HEAD_ROWS = 150
 _TOTALS = r"(grand |sub)?totals?|sum|summe|gesamt\w*|insgesamt|totale|totaal|totales|suma|somme"
 

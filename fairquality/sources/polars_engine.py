@@ -31,6 +31,7 @@ class PolarsEngine(Engine):
             name=source.name,
             storage=storage,
             read_as=source.read_as,
+            settings=source.settings,
             ambiguous=source.ambiguous,
             has_empty_records=source.has_empty_records,
             decimals=frozenset(name for name, inner in source.columns.items() if inner in source.decimals),

@@ -14,6 +14,7 @@ from filelock import FileLock
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_collection.learning import Learner
 from fairquality_collection.log import Estimate, Log, Offered, Pick, Round
 from fairquality_collection.strategy import Labelled, Picks, Strategy, pick, strategies
@@ -23,7 +24,7 @@ StrPath = str | os.PathLike[str]
 _PICKS = {"id": pl.String, "score": pl.Float64, "reason": pl.String, "chance": pl.Float64, "group": pl.String}
 
 
-class Options(fq.Model):
+class Options(tk.Model):
     budget: int = Field(ge=0)
     exploratory_rate: float = Field(ge=0, le=1)
     seed: int = Field(ge=0)
@@ -68,7 +69,7 @@ def collect(
     which with `force` may replace tables. A round that picks nothing leaves `output` as it is.
     The other keywords are keys of a catalog's `data` section.
     """
-    options = fq.validate(Options, {"budget": budget, "exploratory_rate": exploratory_rate, "seed": seed})
+    options = tk.validate(Options, {"budget": budget, "exploratory_rate": exploratory_rate, "seed": seed})
     by = (sensitive,) if isinstance(sensitive, str) else tuple(sensitive or ())
     chosen = strategies(fq.Register(plugins))[strategy or ("corrected" if by else "uncertainty")]
     if chosen.shifts and not by:
@@ -77,16 +78,16 @@ def collect(
     tables, learner = Tables(id, {"sensitive": by, **data}), None if score else Learner(model, seed)
     with _locked(log):
         history = Log.load(log) if log and Path(log).expanduser().exists() else Log(sensitive=by)
-        if list(map(fq.fold, history.sensitive)) != list(map(fq.fold, by)):
+        if list(map(tk.fold, history.sensitive)) != list(map(tk.fold, by)):
             raise fq.InputError(
-                f"The log is by {fq.listed(history.sensitive) or 'no column'}. Keep to that, or start a new log."
+                f"The log is by {tk.listed(history.sensitive) or 'no column'}. Keep to that, or start a new log."
             )
         known = tables.labelled(labelled, label, score)
         found, this = _choose(known, tables.scored(pool, known, score, learner), history, chosen, options)
         # The log comes last, so that rows are never spent on a file that could not be written.
         for path, frame in ((weights, found.weights), (output if this.picks else None, found.picks)):
             if path:
-                inert = frame.with_columns(pl.col(pl.String).str.replace(fq.FORMULA, "'${0}"))
+                inert = frame.with_columns(pl.col(pl.String).str.replace(tk.FORMULA, "'${0}"))
                 fq.write_whole(path, inert.write_csv(), force=force)
         if log and this.picks:
             grown = history.model_copy(update={"rounds": (*history.rounds, this)})
@@ -119,8 +120,8 @@ def _choose(
     chance = np.array([chances.get(each, np.nan) for each in ids], dtype=float)
     offered, scores, own_scores = scored
     shifts = chosen.shifts(Labelled(y, known.group, chance, own_scores)) if chosen.shifts and own_scores else {}
-    by_name = {fq.fold(fq.name_of(known.keys[g])): shift for g, shift in shifts.items()}
-    in_pool = {g: by_name[name] for g, key in enumerate(offered.keys) if (name := fq.fold(fq.name_of(key))) in by_name}
+    by_name = {tk.fold(fq.name_of(known.keys[g])): shift for g, shift in shifts.items()}
+    in_pool = {g: by_name[name] for g, key in enumerate(offered.keys) if (name := tk.fold(fq.name_of(key))) in by_name}
     earlier = offered.also[0].replace_strict(ids, y, default=np.nan, return_dtype=pl.Float64).to_numpy()
     free = np.flatnonzero(np.isnan(earlier) & ~offered.also[0].is_in(list(chances)).to_numpy())
     random = np.random.default_rng([options.seed, len(history.rounds)])
@@ -140,14 +141,14 @@ def _choose(
 
 def _names(records: fq.Records) -> list[str]:
     """By group. The last is for the rows whose group is −1."""
-    return [*(fq.name_of(key) or "all" for key in records.keys), fq.MISSING]
+    return [*(fq.name_of(key) or "all" for key in records.keys), tk.MISSING]
 
 
 def _weights(known: fq.Records, y: fq.Floats, estimates: list[Estimate]) -> fq.Floats:
     """They give each group's labels its estimated true rate. A group with no estimate inside 0 to 1 keeps 1."""
-    rates, names, weights = {fq.fold(e.group): e.rate for e in estimates}, _names(known), np.ones(len(y))
+    rates, names, weights = {tk.fold(e.group): e.rate for e in estimates}, _names(known), np.ones(len(y))
     for g, name in enumerate(names):
-        own, rate = known.group % len(names) == g, rates.get(fq.fold(name))
+        own, rate = known.group % len(names) == g, rates.get(tk.fold(name))
         if rate and rate < 1 and 0 < y[own].sum() < own.sum():
             weights[own] = np.where(y[own], rate / y[own].mean(), (1 - rate) / (1 - y[own].mean()))
     return weights
@@ -156,7 +157,7 @@ def _weights(known: fq.Records, y: fq.Floats, estimates: list[Estimate]) -> fq.F
 def _check_files(tables: list[Any], written: list[StrPath | None]) -> None:
     paths = [Path(path) for path in written if path]
     for path in paths:
-        fq.refuse_inputs(path, [table for table in tables if isinstance(table, str | os.PathLike)])
+        tk.refuse_inputs(path, [table for table in tables if isinstance(table, str | os.PathLike)])
     if len({path.expanduser().resolve() for path in paths}) < len(paths):
         raise fq.InputError("The log, the picks and the weights each need a file of their own.")
 
@@ -165,14 +166,14 @@ def _round(
     pool: fq.Records,
     scores: fq.Floats,
     earlier: fq.Floats,
-    free: fq.Ints,
+    free: tk.Ints,
     picks: Picks,
     log: Log,
     strategy: str,
     seed: int,
 ) -> Round:
-    spelled = {fq.fold(name): name for each in log.rounds for name in each.offered}
-    names = [spelled.get(fq.fold(name), name) for name in _names(pool)]
+    spelled = {tk.fold(name): name for each in log.rounds for name in each.offered}
+    names = [spelled.get(tk.fold(name), name) for name in _names(pool)]
     group, has_label = pool.group % len(names), ~np.isnan(earlier)
     parts = free, free[picks.chances == 0], has_label, earlier == 1
     counts = np.array([np.bincount(group[rows], minlength=len(names)) for rows in parts]).T.tolist()

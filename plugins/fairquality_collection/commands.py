@@ -107,6 +107,7 @@ def collect(
 ) -> None:
     """Choose the rows to label next, and estimate each group's true rate."""
     options: dict[str, Any] = {name: value for name, value in locals().items() if name != "plugin"}
+    from fairquality import toolkit as tk
     from fairquality_collection import collecting
 
     if budget and not output:
@@ -115,11 +116,11 @@ def collect(
     with progress_bar("Choosing"):
         options["read"] = read or None
         found = collecting.collect(**options, plugins=plugin or ())
-    w, alerts = fq.wording, int((found.picks["reason"] == "alert").sum())
+    w, alerts = tk.wording, int((found.picks["reason"] == "alert").sum())
     picked = f"Picked {w.counted(len(found.picks), 'row')} with {found.strategy}, {alerts:,} of them as alerts."
     say(*found.notes, picked + " The pool has no more." * (len(found.picks) < budget))
     if found.shifts:
-        say("Log-odds were shifted: " + fq.listed((f"{name} {shift:+.2f}" for name, shift in found.shifts.items()), 20))
+        say("Log-odds were shifted: " + tk.listed((f"{name} {shift:+.2f}" for name, shift in found.shifts.items()), 20))
     elif found.strategy == "corrected":
         say("No score was shifted. That takes a gap between groups with 20 earlier labels of each kind, and scores.")
     for e in found.estimates:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 
 class Sums(NamedTuple):
@@ -15,7 +16,7 @@ class Sums(NamedTuple):
     """The rows with no chance at all."""
     certain: fq.Floats
     certain_positive: fq.Floats
-    drawn: fq.Fraction
+    drawn: tk.Fraction
     """Positives over all, as people, Σw and Σw²."""
 
 
@@ -29,6 +30,6 @@ def true_rates(sums: Sums, alpha: float = 0.05) -> tuple[fq.Floats, fq.Floats, f
     known = (sums.rows > 0) & (sums.unreachable == 0) & ((n > 0) | (others == 0))
     value, low, high = (
         np.where(known, (sums.certain_positive + others * share) / np.maximum(sums.rows, 1), np.nan)
-        for share in (p, *fq.clopper_pearson(p, n, alpha))
+        for share in (p, *tk.clopper_pearson(p, n, alpha))
     )
     return value, low, high

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_collection.simulation import SETTINGS
 
 LAST_DAYS = 5
@@ -126,6 +127,6 @@ def page_of(table: pl.DataFrame, notes: Sequence[str]) -> fq.Page:
         * (len(runs) > MOST_DRAWN),
     ]
     last = max(settings, key=len)
-    more = f" The tables have {fq.wording.counted(len(settings) - 1, 'other setting')}." * (len(settings) > 1)
+    more = f" The tables have {tk.wording.counted(len(settings) - 1, 'other setting')}." * (len(settings) > 1)
     conclusion = f"Setting: {_setting(last.row(0, named=True))}. {_best(last)}{more}"
     return fq.Page(title="Selection bias over time", conclusion=conclusion, sections=tuple(sections))

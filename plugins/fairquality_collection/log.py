@@ -10,10 +10,11 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_collection.estimation import Sums, true_rates
 
 
-class Pick(fq.Model):
+class Pick(tk.Model):
     id: str
     score: float
     reason: Literal["alert", "exploration"]
@@ -21,7 +22,7 @@ class Pick(fq.Model):
     group: str
 
 
-class Offered(fq.Model):
+class Offered(tk.Model):
     """One group's rows in one round's pool."""
 
     rows: int
@@ -30,7 +31,7 @@ class Offered(fq.Model):
     positive: int = Field(description="The positives among these.")
 
 
-class Round(fq.Model):
+class Round(tk.Model):
     created: str
     strategy: str
     seed: int
@@ -45,7 +46,7 @@ class Estimate(NamedTuple):
     reason: str | None
 
 
-class Log(fq.Model):
+class Log(tk.Model):
     format: Literal[1] = 1
     sensitive: tuple[str, ...] = ()
     rounds: tuple[Round, ...] = ()
@@ -62,7 +63,7 @@ class Log(fq.Model):
             raise fq.InputError(f"{path} is not a collection log. It was left as it is.")
         if content.get("format") != 1:
             raise fq.InputError(f"{path} has a format that needs a later release of fairquality.")
-        return fq.validate(cls, content, lambda _: str(path))
+        return tk.validate(cls, content, lambda _: str(path))
 
     @property
     def chances(self) -> dict[str, float]:
@@ -87,7 +88,7 @@ class Log(fq.Model):
                         offered.positive + y[w == 1].sum(),
                     )
                     drawn[..., g] += [[(side * w**power)[w > 1].sum() for power in range(3)] for side in (y, 1)]
-        rates = np.transpose(true_rates(Sums._make([*totals, fq.Fraction(*drawn)]))).tolist()
+        rates = np.transpose(true_rates(Sums._make([*totals, tk.Fraction(*drawn)]))).tolist()
         return [
             Estimate(name, rate, (low, high), None)
             if np.isfinite(rate)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_collection.estimation import Sums, true_rates
 
 ABOUT: dict[str, Any] = {
@@ -22,7 +23,7 @@ class Selected(fq.Labels):
     """`positive` are the rows that have a label."""
 
     @classmethod
-    async def cross(cls, table: fq.Table) -> fq.Crossing:
+    async def cross(cls, table: fq.Table) -> tk.Crossing:
         crossing = await cls.split_by(table, f"COALESCE({table.outcome('label')} IS NOT NULL, FALSE)")
         if not crossing.cubes[None][0, 0].any():
             raise fq.Lacks("the rows that were not labelled too")
@@ -54,7 +55,7 @@ async def observed_rate_bias(table: fq.Groups, *, chance: str = "chance") -> fq.
 
     The column `chance` has each labelled row's chance of having been picked. One without it counts as certain.
     """
-    if fq.fold(chance) not in (fq.fold(column.name) for column in table.columns):
+    if tk.fold(chance) not in (tk.fold(column.name) for column in table.columns):
         raise fq.Lacks(f"a column '{chance}' with each labelled row's chance of being picked")
     y, p = table.outcome("label"), f"COALESCE({table.column(chance).number}, 1)"
     seen = f"{y} IS NOT NULL"
@@ -68,7 +69,7 @@ async def observed_rate_bias(table: fq.Groups, *, chance: str = "chance") -> fq.
     wrong, unreachable, labelled, positive, *rest = map(tally.total, tally.sums)
     if wrong.any():
         raise fq.InputError(f"The column '{chance}' should hold chances from 0 to 1.")
-    sample = fq.Fraction(np.array(rest[:3]), np.array(rest[3:]))
+    sample = tk.Fraction(np.array(rest[:3]), np.array(rest[3:]))
     sums = Sums(tally.size.astype(float), unreachable, labelled - sample.b[0], positive - sample.a[0], sample)
     observed = positive / np.maximum(labelled, 1)
     bias, most, least = observed - np.array(true_rates(sums))
@@ -89,7 +90,7 @@ async def observed_rate_bias(table: fq.Groups, *, chance: str = "chance") -> fq.
     if not known.any():
         return fq.Value(None, reason=reason, groups=groups, rows=rows)
     worst = int(np.nanargmax(np.abs(bias)))
-    shares = (fq.wording.percent(share) for share in (observed[worst], observed[worst] - bias[worst]))
+    shares = (tk.wording.percent(share) for share in (observed[worst], observed[worst] - bias[worst]))
     return fq.Value(
         float(abs(bias[worst])),
         (max(0, np.nanmax(np.fmax(joint_least, -joint_most))), np.nanmax(np.fmax(most, -least))),

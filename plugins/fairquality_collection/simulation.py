@@ -13,6 +13,7 @@ import polars as pl
 from pydantic import BeforeValidator, Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_collection.learning import Learner, encoder_of
 from fairquality_collection.strategy import Labelled, Strategy, pick, shifted, strategies
 from fairquality_collection.world import draw
@@ -25,7 +26,7 @@ _Many = BeforeValidator(lambda value: list(dict.fromkeys(value)) if isinstance(v
 Rates = Annotated[tuple[Rate, ...], _Many, Field(min_length=1)]
 
 
-class Settings(fq.Model):
+class Settings(tk.Model):
     """The defaults are the paper's. Each list adds a dimension to the grid."""
 
     population_rate: float = Field(0.1, gt=0, lt=1)
@@ -57,7 +58,7 @@ class Run(NamedTuple):
 class Population:
     x: fq.Floats
     label: fq.Floats
-    group: fq.Ints
+    group: tk.Ints
     names: list[str]
     features: list[str]
     notes: tuple[str, ...]
@@ -80,7 +81,7 @@ class Simulation:
         if Path(path).suffix.lower() != ".csv":
             return self.page.save(path, force=force)
         texts = (
-            pl.col(c).replace({text: fq.inert(text) for text in self.table[c].unique()})
+            pl.col(c).replace({text: tk.inert(text) for text in self.table[c].unique()})
             for c in ("group", "initial_rates")
         )
         return fq.write_whole(path, self.table.with_columns(texts).write_csv(), force=force)
@@ -97,7 +98,7 @@ def simulate(
     from joblib import Parallel, delayed
 
     given = {key: value for key, value in options.items() if value is not None}
-    settings = fq.validate(Settings, {key: value for key, value in given.items() if key in Settings.model_fields})
+    settings = tk.validate(Settings, {key: value for key, value in given.items() if key in Settings.model_fields})
     shelf = strategies(fq.Register(plugins))
     chosen = [shelf[name] for name in settings.strategy]
     for model in settings.model:
@@ -121,7 +122,7 @@ def simulate(
         reused = max(reused, again)
         progress(len(frames), len(runs))
     notes = [
-        f"The model learns from {fq.wording.joined(people.features, 30)}. It starts with {settings.initial_rows:,} "
+        f"The model learns from {tk.wording.joined(people.features, 30)}. It starts with {settings.initial_rows:,} "
         f"rows, and about {settings.daily_rows:,} arrive each day. "
         f"In each group, {settings.population_rate:.0%} are truly positive.",
         *[f"The table ran out of rows, so up to {reused:,} draws in a repeat took a row again."] * bool(reused),
@@ -140,7 +141,7 @@ def _population(table: Any, data: Mapping[str, Any]) -> tuple[Population, int]:
     counts = np.bincount(2 * records.group + label.astype(int), minlength=2 * len(names)).reshape(-1, 2)
     if thin := [name for name, own in zip(names, counts, strict=True) if own.min() < 2] or ["all"] * (not names):
         raise fq.InputError(
-            f"Each group needs two positive and two negative rows, unlike {fq.listed(thin)}. Use --where."
+            f"Each group needs two positive and two negative rows, unlike {tk.listed(thin)}. Use --where."
         )
     encoder = encoder_of(records)
     if len(records) * encoder.width > MOST_CELLS:
@@ -151,10 +152,10 @@ def _population(table: Any, data: Mapping[str, Any]) -> tuple[Population, int]:
 
 
 def _initial_rates(settings: Settings, names: Sequence[str]) -> list[tuple[float, ...]]:
-    folded = [fq.fold(name) for name in names]
-    given = {fq.fold(name): rates for name, rates in settings.initial_rate.items()}
-    if unknown := [name for name in settings.initial_rate if fq.fold(name) not in folded]:
-        raise fq.InputError(f"There is no group {fq.listed(unknown)}. The groups are {fq.listed(names)}.")
+    folded = [tk.fold(name) for name in names]
+    given = {tk.fold(name): rates for name, rates in settings.initial_rate.items()}
+    if unknown := [name for name in settings.initial_rate if tk.fold(name) not in folded]:
+        raise fq.InputError(f"There is no group {tk.listed(unknown)}. The groups are {tk.listed(names)}.")
     if given:
         return [given.get(name, (settings.population_rate,)) for name in folded]
     watched = next((name for name in folded if name in ("m", "male", "man", "men")), folded[0])
@@ -193,9 +194,9 @@ def _run(people: Population, settings: Settings, run: Run) -> tuple[pl.DataFrame
 
 
 def _days(
-    people: Population, run: Run, learner: Learner, initial: fq.Ints, stream: list[fq.Ints], random: np.random.Generator
+    people: Population, run: Run, learner: Learner, initial: tk.Ints, stream: list[tk.Ints], random: np.random.Generator
 ) -> Iterator[dict[str, Any]]:
-    def observed(rows: fq.Ints) -> fq.Floats:
+    def observed(rows: tk.Ints) -> fq.Floats:
         return np.asarray(np.abs(people.label[rows] - (random.random(len(rows)) < run.label_noise)))
 
     x, group, label, chance = people.x[initial], people.group[initial], observed(initial), np.full(len(initial), np.nan)

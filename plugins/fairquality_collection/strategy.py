@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 Mask = NDArray[np.bool_]
 
@@ -21,7 +22,7 @@ class Pool:
     """With the strategy's shifts."""
     unshifted: fq.Floats
     """The model's own, which say where it is unsure."""
-    group: fq.Ints
+    group: tk.Ints
     """−1 where it is not known."""
     budget: int
     exploration: int
@@ -38,7 +39,7 @@ class Labelled:
     """All that a real user would know: never a true rate, or a label that was not bought."""
 
     label: fq.Floats
-    group: fq.Ints
+    group: tk.Ints
     chance: fq.Floats
     """With which it was picked. NaN for a row that was labelled before the log began."""
     scores: Callable[[], fq.Floats]
@@ -56,13 +57,13 @@ class Strategy:
 
 
 class Picks(NamedTuple):
-    rows: fq.Ints
+    rows: tk.Ints
     is_alert: Mask
     chances: fq.Floats
     """Of every row in the pool."""
 
 
-def strategies(register: fq.Register) -> "fq.Entries[Strategy]":
+def strategies(register: fq.Register) -> "tk.Entries[Strategy]":
     return register.shelf("strategy", "fairquality_strategies", Strategy)
 
 
@@ -76,7 +77,7 @@ def top(values: fq.Floats, count: int) -> Mask:
     return chosen
 
 
-def shifted(scores: fq.Floats, group: fq.Ints, shifts: Mapping[int, float]) -> fq.Floats:
+def shifted(scores: fq.Floats, group: tk.Ints, shifts: Mapping[int, float]) -> fq.Floats:
     if not shifts:
         return scores
     factor = np.ones(len(scores))
@@ -88,7 +89,7 @@ def shifted(scores: fq.Floats, group: fq.Ints, shifts: Mapping[int, float]) -> f
 def pick(
     strategy: Strategy,
     scores: fq.Floats,
-    group: fq.Ints,
+    group: tk.Ints,
     shifts: Mapping[int, float],
     budget: int,
     exploratory_rate: float,

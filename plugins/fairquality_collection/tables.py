@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_collection.learning import Learner, encoder_of
 
 _CHUNK = 20_000
@@ -24,7 +25,7 @@ class Tables:
 
         def features(opened: fq.Table) -> list[fq.Column]:
             if score:
-                return [column for column in opened.columns if fq.fold(column.name) == fq.fold(score)]
+                return [column for column in opened.columns if tk.fold(column.name) == tk.fold(score)]
             return [column for column in opened.features if column.name != opened.column(self.id).name]
 
         records = self._read(table, lambda opened: [opened.outcome("label")], features, label=label)
@@ -74,9 +75,9 @@ class Tables:
 
 
 def _same_features(pool: fq.Table, names: Sequence[str]) -> list[fq.Column]:
-    has = {fq.fold(column.name) for column in pool.columns}
-    if lacking := [name for name in names if fq.fold(name) not in has]:
-        raise fq.InputError(f"The pool lacks {fq.listed(lacking)}, which the model would learn from. Use --ignore.")
+    has = {tk.fold(column.name) for column in pool.columns}
+    if lacking := [name for name in names if tk.fold(name) not in has]:
+        raise fq.InputError(f"The pool lacks {tk.listed(lacking)}, which the model would learn from. Use --ignore.")
     return list(map(pool.column, names))
 
 

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 
 @dataclass(frozen=True)
 class World:
-    initial: fq.Ints
-    days: list[fq.Ints]
+    initial: tk.Ints
+    days: list[tk.Ints]
     reused: int
     """The draws that had to take a row again."""
 
 
 def draw(
-    group: fq.Ints,
+    group: tk.Ints,
     label: fq.Floats,
     initial_rates: Sequence[float],
     *,

@@ -1,18 +1,15 @@
 """Coverage and balance: are all groups, and all their combinations, there in comparable numbers?"""
 
-from fairquality_coverage.balance import gini_balance, imbalance_ratio, shannon_balance, simpson_balance
-from fairquality_coverage.completeness import max_completeness, min_completeness
-from fairquality_coverage.frame import frame_gini
-from fairquality_coverage.population import representativeness, representativeness_ratio
+import fairquality as fq
+from fairquality import toolkit as tk
+from fairquality_coverage import balance, completeness, frame, population
 
-__all__ = [
-    "frame_gini",
-    "gini_balance",
-    "imbalance_ratio",
-    "max_completeness",
-    "min_completeness",
-    "representativeness",
-    "representativeness_ratio",
-    "shannon_balance",
-    "simpson_balance",
-]
+
+@fq.hookimpl
+def fairquality_measures() -> list[tk.Measure]:
+    return tk.entries_in([balance, completeness, frame, population], tk.Measure)
+
+
+@fq.hookimpl
+def fairquality_keys() -> list[type[fq.ColumnKeys]]:
+    return [population.PopulationKeys]

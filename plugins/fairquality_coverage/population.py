@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_coverage.common import ABOUT
 
 Population = dict[str, Annotated[float, Field(ge=0)]]
@@ -13,13 +14,17 @@ ADVICE = "Collect more rows of the under-represented groups, or state whom the d
 COMMON = ABOUT | {"characteristic": "representativeness", "advice": ADVICE}
 
 
+class PopulationKeys(fq.ColumnKeys):
+    population: Population = Field({}, description="Each value's share or count.")
+
+
 def _shares(counts: fq.Counts, given: Mapping[str, float] | None) -> dict[str, tuple[str, float]]:
     """Each group's name and share, by its folded name."""
-    population = given or (counts.declared[0].population if len(counts.by) == 1 else {})
+    population = given or (counts.declared[0].of(PopulationKeys).population if len(counts.by) == 1 else {})
     total = sum(population.values())
     if not total:
         raise fq.Lacks("a declared `population`")
-    return {fq.fold(name): (name, size / total) for name, size in population.items()}
+    return {tk.fold(name): (name, size / total) for name, size in population.items()}
 
 
 @fq.measure(
@@ -35,7 +40,7 @@ def representativeness(counts: fq.Counts, *, population: Population | None = Non
     `population` gives shares or counts, by group ("a / b" for an intersection). It defaults to the column's.
     """
     shares = _shares(counts, population)
-    seen = {fq.fold(fq.name_of(key)): n / counts.n.sum() for key, n in zip(counts.keys, counts.n, strict=True)}
+    seen = {tk.fold(fq.name_of(key)): n / counts.n.sum() for key, n in zip(counts.keys, counts.n, strict=True)}
     expected = [shares.get(name, ("", 0.0))[1] for name in seen]
     absent = [name for folded, (name, share) in shares.items() if share and folded not in seen]
     ratios = [found / share if share else None for found, share in zip(seen.values(), expected, strict=True)]
@@ -47,7 +52,7 @@ def representativeness(counts: fq.Counts, *, population: Population | None = Non
     )
     return fq.Value(
         sum(max(0.0, float(found) - share) for found, share in zip(seen.values(), expected, strict=True)),
-        summary=f"There are no rows of {fq.listed(absent)}." if absent else shortfall,
+        summary=f"There are no rows of {tk.listed(absent)}." if absent else shortfall,
         each={"population": expected, "ratio": ratios},
     )
 
@@ -56,5 +61,5 @@ def representativeness(counts: fq.Counts, *, population: Population | None = Non
 def representativeness_ratio(counts: fq.Counts, *, population: Population | None = None) -> fq.Value:
     """The share of the population's groups that occur in the table."""
     relevant = {folded: name for folded, (name, share) in _shares(counts, population).items() if share}
-    absent = sorted(relevant[folded] for folded in relevant.keys() - {fq.fold(fq.name_of(key)) for key in counts.keys})
+    absent = sorted(relevant[folded] for folded in relevant.keys() - {tk.fold(fq.name_of(key)) for key in counts.keys})
     return fq.Value.ratio(len(relevant) - len(absent), len(relevant), details={"absent_values": absent})

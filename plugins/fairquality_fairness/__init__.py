@@ -1,7 +1,10 @@
 """Fairness: rates by group, which any synthesis turns into one number, and gaps in scores, means and distributions."""
 
-from fairquality_fairness.distances import *  # noqa: F403
-from fairquality_fairness.indices import *  # noqa: F403
-from fairquality_fairness.numeric import *  # noqa: F403
-from fairquality_fairness.rates import *  # noqa: F403
-from fairquality_fairness.scores import *  # noqa: F403
+import fairquality as fq
+from fairquality import toolkit as tk
+from fairquality_fairness import distances, indices, numeric, rates, scores
+
+
+@fq.hookimpl
+def fairquality_measures() -> list[tk.Measure]:
+    return tk.entries_in([distances, indices, numeric, rates, scores], tk.Measure)

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_fairness.estimates import GAP
 from fairquality_fairness.histogram import Histogram
 
@@ -25,7 +26,7 @@ DISTANCE: dict[str, Any] = GAP | {
 class Distributions(fq.Need):
     grouped = True
 
-    tally: fq.Tally
+    tally: tk.Tally
     people: fq.Floats
     weights: fq.Floats
     """By group and label."""

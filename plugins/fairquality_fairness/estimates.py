@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_fairness.rates import ABOUT
 
 Bounds = Callable[[float], tuple[fq.Floats, fq.Floats]]
@@ -31,11 +32,11 @@ class _Estimates(fq.Rates):
 
 
 def exact_bounds(p: fq.Floats, n: fq.Floats) -> Bounds:
-    return partial(fq.clopper_pearson, np.nan_to_num(p), np.nan_to_num(n))
+    return partial(tk.clopper_pearson, np.nan_to_num(p), np.nan_to_num(n))
 
 
 def gap(
-    table: fq.Table, tally: fq.Tally, each: str, n: fq.Floats, values: fq.Floats, bounds: Bounds, max_left_out: float
+    table: fq.Table, tally: tk.Tally, each: str, n: fq.Floats, values: fq.Floats, bounds: Bounds, max_left_out: float
 ) -> fq.Value:
     """`n` is the people behind each value, which is NaN for a group that has none. `each` names the value."""
     known, (low, high) = np.isfinite(values), bounds(0.05)
@@ -63,7 +64,7 @@ def gap(
     interval = table.register.syntheses["range"].interval
     assert interval
     lowest, highest = (groups[int(index)] for index in (np.nanargmin(values), np.nanargmax(values)))
-    ends = (f"{fq.wording.number(group.value, digits=3)} for {fq.name_of(group.key)}" for group in (lowest, highest))
+    ends = (f"{tk.wording.number(group.value, digits=3)} for {fq.name_of(group.key)}" for group in (lowest, highest))
     reason = None
     if not known.all():
         reason = f"Some groups have no {each}."

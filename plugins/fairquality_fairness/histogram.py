@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 EXACT_ROWS = 100_000
 _MOST_CELLS = 400_000
@@ -40,9 +41,9 @@ class Histogram:
     thousand levels, spaced evenly between a sample's quantiles, so that a skewed score is kept apart too.
     """
 
-    tally: fq.Tally
-    group: fq.Ints
-    level: fq.Ints
+    tally: tk.Tally
+    group: tk.Ints
+    level: tk.Ints
     positive: fq.Floats
     """1 or 0. All are 1 if no label was asked for."""
     people: fq.Floats
@@ -78,14 +79,14 @@ class Histogram:
         own, earlier_groups = np.bincount(place, values), np.r_[0, np.cumsum(self.total(values))]
         return np.asarray((np.cumsum(own) - own / 2)[place] - earlier_groups[self.group])
 
-    def bands(self, most: int) -> fq.Ints:
+    def bands(self, most: int) -> tk.Ints:
         """For each level, one of up to `most` bands of about equal weight."""
         weight = np.bincount(self.level, self.weight)
         if len(weight) <= most:
             return np.arange(len(weight))
         return np.unique(((np.cumsum(weight) - weight / 2) / weight.sum() * most).astype(int), return_inverse=True)[1]
 
-    def grid(self, band: fq.Ints, values: fq.Floats) -> fq.Floats:
+    def grid(self, band: tk.Ints, values: fq.Floats) -> fq.Floats:
         """Totals by group and band."""
         width = int(band.max()) + 1
         cells = np.bincount(self.group * width + band[self.level], values, len(self.tally.codes) * width)

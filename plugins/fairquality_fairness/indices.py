@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_fairness.estimates import GAP, Share, exact_bounds, gap
 
 BARE: dict[str, Any] = GAP | {
@@ -27,14 +28,14 @@ async def treatment_equality(table: fq.Groups, *, max_left_out: Share = 0.2) -> 
     """Does each group have as many false negatives for each false positive?"""
     c = await fq.Confusion.gather(table)
     cube = c.crossing.cubes[None]
-    missed = fq.Fraction(cube[:, 1, 0], cube[:, 1, 0] + cube[:, 0, 1])
+    missed = tk.Fraction(cube[:, 1, 0], cube[:, 1, 0] + cube[:, 0, 1])
 
     def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
         low, high = (p / np.maximum(1 - p, 1e-15) for p in exact_bounds(missed.p, missed.n)(alpha))
         return low, high
 
     each = "ratio of false negatives to false positives"
-    return gap(table, c.crossing.tally, each, c.crossing.usable, fq.divide(c.fn, c.fp), bounds, max_left_out)
+    return gap(table, c.crossing.tally, each, c.crossing.usable, tk.divide(c.fn, c.fp), bounds, max_left_out)
 
 
 @fq.measure(
@@ -53,9 +54,9 @@ async def conditional_disparity(table: fq.Groups, *, strata: fq.Texts = ()) -> f
         raise fq.Lacks("`strata` that are not in `by`")
     c = await fq.Decisions.gather(table.grouped_by([*strata, *table.by]))
     tally, depth = c.crossing.tally, len(strata)
-    (_, stratum), (codes, group) = fq.distinct_rows(tally.codes[:, :depth]), fq.distinct_rows(tally.codes[:, depth:])
+    (_, stratum), (codes, group) = tk.distinct_rows(tally.codes[:, :depth]), tk.distinct_rows(tally.codes[:, depth:])
     refused, accepted = (
-        fq.divide(side, np.bincount(stratum, side)[stratum]) for side in (c.unfavourable, c.favourable)
+        tk.divide(side, np.bincount(stratum, side)[stratum]) for side in (c.unfavourable, c.favourable)
     )
     used = np.isfinite(refused + accepted)
     if not used.any() or len(codes) < 2:
@@ -98,7 +99,7 @@ def _entropy(benefit: fq.Floats, weight: fq.Floats, alpha: float) -> float:
 )
 def generalised_entropy(c: fq.Confusion, *, alpha: Annotated[float, Field(ge=-10, le=10)] = 2) -> fq.Value:
     """How unequally the model's errors fall on individuals. `between_groups` is the part that is due to groups."""
-    benefits = fq.divide(c.tp + c.tn + 2 * c.fp, c.all)
+    benefits = tk.divide(c.tp + c.tn + 2 * c.fp, c.all)
     value = _entropy(np.arange(3.0), np.array([c.fn.sum(), (c.tp + c.tn).sum(), c.fp.sum()]), alpha)
     details = {"between_groups": _entropy(benefits, c.all, alpha), "each": "mean benefit"}
     return fq.Value(value, details=details, each={"value": benefits.tolist()})
@@ -121,7 +122,7 @@ def differential_fairness(c: fq.Decisions, *, concentration: Annotated[float, Fi
 
     `concentration` adds that many imagined people to each group, half with each outcome.
     """
-    rates = fq.divide(c.favourable + concentration / 2, (c.all + concentration) * (c.all > 0))
+    rates = tk.divide(c.favourable + concentration / 2, (c.all + concentration) * (c.all > 0))
     known = rates[np.isfinite(rates)]
     if len(known) < 2:
         raise fq.Undefined("Fewer than two groups have a rate.")
@@ -162,5 +163,5 @@ async def neighbour_consistency(table: fq.Table, *, k: Annotated[int, Field(ge=1
     y = records.also[0].cast(float).to_numpy()
     nearest = NearestNeighbors(n_neighbors=k).fit(fq.Encoder(records)(records)).kneighbors(return_distance=False)
     [everyone] = await table.count("TRUE")
-    rows = fq.Rows(used=len(y), left_out=everyone - len(y))
+    rows = tk.Rows(used=len(y), left_out=everyone - len(y))
     return fq.Value(float(1 - np.abs(y - y[nearest].mean(axis=1)).mean()), rows=rows)

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_fairness.estimates import GAP, Share, gap
 
 HEAVY_TAILS = "Its intervals assume that a group's mean is near normal, which a few extreme values can break."
@@ -20,17 +21,17 @@ async def _gap_in_means(table: fq.Table, value: str, each: str, max_left_out: fl
     sums = [*terms, f"{x} * {x}", f"{x} * {x} * {x} * {x}"]
     tally = await table.tally(sums=[f"CASE WHEN {w} > 0 AND {x} IS NOT NULL THEN {term} END" for term in sums])
     n, weight, total, square, cross, second, squares, fourths = map(tally.total, tally.sums)
-    mean, size = fq.divide(total, weight), fq.divide(weight**2, square)
+    mean, size = tk.divide(total, weight), tk.divide(weight**2, square)
     spread = np.maximum(second - 2 * mean * cross + mean**2 * square, 0)
     # A small group often lacks the large values of a skewed column, and then looks both low and steady. So it borrows
     # rows with everyone's variance: one if the column is normal, and more the heavier its tails are.
-    pooled = fq.divide(total.sum(), weight.sum())
-    everyones = fq.divide((second - 2 * pooled * cross + pooled**2 * square).sum().clip(0), square.sum())
-    borrowed = np.fmax(1, (fq.divide(n.sum() * fourths.sum(), squares.sum() ** 2) - 1) / 2)
-    own, row = fq.divide(spread, square), fq.divide(square, n)
-    prior = row * np.fmax(everyones, (everyones - own) * fq.divide(borrowed * n, borrowed + n))
+    pooled = tk.divide(total.sum(), weight.sum())
+    everyones = tk.divide((second - 2 * pooled * cross + pooled**2 * square).sum().clip(0), square.sum())
+    borrowed = np.fmax(1, (tk.divide(n.sum() * fourths.sum(), squares.sum() ** 2) - 1) / 2)
+    own, row = tk.divide(spread, square), tk.divide(square, n)
+    prior = row * np.fmax(everyones, (everyones - own) * tk.divide(borrowed * n, borrowed + n))
     freedom = np.maximum(np.nan_to_num(size) - 1, 1)
-    error = np.sqrt(fq.divide(spread + prior, weight**2) * size / freedom)
+    error = np.sqrt(tk.divide(spread + prior, weight**2) * size / freedom)
 
     def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
         margin = -stdtrit(freedom, alpha / 2) * error

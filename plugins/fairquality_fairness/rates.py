@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 Fraction = tuple[fq.Floats, fq.Floats]
 PAPER = (
@@ -119,14 +120,14 @@ class Agreement(fq.Confusion):
     """With classes, a prediction is right only if it is the label's own class, which `tp` then counts."""
 
     @classmethod
-    async def cross(cls, table: fq.Table) -> fq.Crossing:
+    async def cross(cls, table: fq.Table) -> tk.Crossing:
         crossing = await super().cross(table)
         if None in crossing.cubes:
             return crossing
         cubes = np.array(list(crossing.cubes.values()))
         cube = np.zeros(cubes.shape[1:])
         cube[:, 1] = cubes[:, :, 1].sum(axis=0)  # each row has one label, and is predicted to have it or not
-        return fq.Crossing(crossing.tally, {None: cube})
+        return tk.Crossing(crossing.tally, {None: cube})
 
 
 @fq.rate(

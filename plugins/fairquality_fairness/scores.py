@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_fairness.estimates import GAP, Share, exact_bounds, gap
 from fairquality_fairness.histogram import Histogram
 from fairquality_fairness.rates import ABOUT, BIASED_LABELS, Fraction
@@ -31,7 +32,7 @@ class AgainstMedian(fq.Outcomes):
         return bool(abs(better + tied - 0.5) < abs(better - 0.5) - 0.05)
 
     @classmethod
-    async def cross(cls, table: fq.Table) -> fq.Crossing:
+    async def cross(cls, table: fq.Table) -> tk.Crossing:
         score = table.score if table.is_positive_favourable else f"-({table.score})"
         everyone = replace(table, stratum=())
         if table.has("count") or table.has("weight"):
@@ -81,17 +82,17 @@ async def auc_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> fq.Value
     h = await Histogram.of(table, table.score, table.outcome("label"))
     sides = h.positive, 1 - h.positive
     positives, negatives = (h.total(h.weight * side) for side in sides)
-    beats = fq.divide(h.below(h.weight * sides[1]), negatives[h.group])
-    beaten = 1 - fq.divide(h.below(h.weight * sides[0]), positives[h.group])
-    auc = fq.divide(h.total(h.weight * h.positive * beats), positives).clip(0, 1)
+    beats = tk.divide(h.below(h.weight * sides[1]), negatives[h.group])
+    beaten = 1 - tk.divide(h.below(h.weight * sides[0]), positives[h.group])
+    auc = tk.divide(h.total(h.weight * h.positive * beats), positives).clip(0, 1)
     # The AUC is bounded as a rate would be, on the smaller of the sizes that DeLong's and Newcombe's variances imply.
     delong = sum(
-        fq.divide(h.total(h.square * side * (placement - auc[h.group]) ** 2), total**2)
+        tk.divide(h.total(h.square * side * (placement - auc[h.group]) ** 2), total**2)
         for side, placement, total in zip(sides, (beats, beaten), (positives, negatives), strict=True)
     )
-    m, n = (fq.divide(h.total(h.weight * side) ** 2, h.total(h.square * side)) for side in sides)
+    m, n = (tk.divide(h.total(h.weight * side) ** 2, h.total(h.square * side)) for side in sides)
     newcombe = m * n / (1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))
-    size = np.fmin(newcombe, fq.divide(auc * (1 - auc), delong * (delong > 1e-18)))
+    size = np.fmin(newcombe, tk.divide(auc * (1 - auc), delong * (delong > 1e-18)))
     found = gap(table, h.tally, "AUC", h.total(h.people), auc, exact_bounds(auc, size), max_left_out)
     return replace(found, interval=found.interval and (found.interval[0], min(1, found.interval[1])))
 
@@ -112,10 +113,10 @@ async def calibration_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> 
     if not 0 <= h.values[0] <= h.values[-1] <= 1:
         band = h.bands(int(np.clip(h.people.sum() // 100, 10, 200)))
         expected = (h.grid(band, hits).sum(axis=0) / h.grid(band, h.weight).sum(axis=0))[band]
-    observed = fq.Fraction(
+    observed = tk.Fraction(
         *(np.array([h.total(x * side) for x in (h.people, h.weight, h.square)]) for side in (h.positive, 1))
     )
-    shift, rate_bounds = fq.divide(h.total(h.weight * expected[h.level]), weight), exact_bounds(observed.p, observed.n)
+    shift, rate_bounds = tk.divide(h.total(h.weight * expected[h.level]), weight), exact_bounds(observed.p, observed.n)
 
     def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
         low, high = rate_bounds(alpha)
@@ -163,7 +164,7 @@ async def threshold_sweep(table: fq.Groups, *, min_rows: Annotated[int, Field(ge
         accuracy = (right + (selected[0] - right[0]) - (selected - right)) / selected[0]
         lines.append(fq.Line(name="Accuracy", x=thresholds, y=accuracy.round(6).tolist()))
     keys = [key for key, keep in zip(h.tally.keys, compared, strict=True) if keep]
-    title = f"Gap by {fq.wording.joined(table.by)}, against the threshold"
+    title = f"Gap by {tk.wording.joined(table.by)}, against the threshold"
     return fq.Value(
         float(gaps.max()),
         summary=f"The gap is widest at a threshold of about {thresholds[int(gaps.argmax())]:.2g}.",

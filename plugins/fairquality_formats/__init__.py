@@ -1,9 +1,10 @@
 """Report formats beyond HTML and the audit file."""
 
-from fairquality_formats.dqv import dqv
-from fairquality_formats.junit import junit
-from fairquality_formats.markdown import markdown
-from fairquality_formats.pdf import pdf
-from fairquality_formats.spreadsheet import spreadsheet
+import fairquality as fq
+from fairquality import toolkit as tk
+from fairquality_formats import dqv, junit, markdown, pdf, spreadsheet
 
-__all__ = ["dqv", "junit", "markdown", "pdf", "spreadsheet"]
+
+@fq.hookimpl
+def fairquality_formats() -> list[tk.Format]:
+    return tk.entries_in([dqv, junit, markdown, pdf, spreadsheet], tk.Format)

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 OURS = "urn:fairquality:"
 CONTEXT = {
@@ -27,7 +28,7 @@ def _double(value: float | None) -> Node | None:
     return None if value is None else {"@type": "xsd:double", "@value": repr(float(value))}
 
 
-def _metrics(measures: list[fq.Metadata]) -> Iterator[Node]:
+def _metrics(measures: list[tk.Metadata]) -> Iterator[Node]:
     for name in dict.fromkeys(meta.characteristic for meta in measures):
         yield _link("dimension", name) | {"@type": "dqv:Dimension", "skos:prefLabel": name}
     for meta in measures:

@@ -4,14 +4,15 @@ import re
 from typing import NamedTuple
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
-w = fq.wording
+w = tk.wording
 TAGS = {"fail": "failure", "error": "error", "inconclusive": "skipped", "info": "skipped", "not_assessed": "skipped"}
 
 
 class Case(NamedTuple):
     name: str
-    verdict: "fq.Verdict"
+    verdict: "tk.Verdict"
     text: str
 
 
@@ -26,7 +27,7 @@ def _case(result: fq.Result) -> Case:
 
 
 def _safe(text: str) -> str:
-    return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", fq.printable(text))  # XML cannot hold these
+    return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", tk.printable(text))  # XML cannot hold these
 
 
 @fq.report_format("xml")

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
-w = fq.wording
+w = tk.wording
 ROWS = 15
 CELL = 3000
 
 
 def _text(text: str) -> str:
     """Nothing in it is markup, a link or a mention."""
-    short = fq.printable(" ".join((text if len(text) <= CELL else text[:CELL] + "…").split()))
+    short = tk.printable(" ".join((text if len(text) <= CELL else text[:CELL] + "…").split()))
     plain = re.sub(
         r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+]|(?<=www)\.|:(?=//|\w+:)", r"\\\g<0>", escape(short, False)
     )
@@ -32,7 +33,7 @@ def _listing(listing: fq.Listing, most: int) -> Iterator[str]:
     yield _table(listing.header, (row.cells for row in listing.items), most)
 
 
-def _verdict(verdict: "fq.Verdict") -> str:
+def _verdict(verdict: "tk.Verdict") -> str:
     return f"{w.MARKS[verdict]} {w.VERDICTS[verdict]}"
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 NOTICE = (
     "No font on the machine that made this PDF has some of the characters in it. Each is written as its Unicode "
@@ -25,7 +26,7 @@ class _MissingCharacters(logging.Handler):
 
 @fq.report_format("pdf", pages=True)
 def pdf(report: fq.Report | fq.Page) -> bytes:
-    html = fq.html_of(report)
+    html = tk.html_of(report)
     printed, missing = _printed(html)
     if not missing:
         return printed

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 COLUMNS = (
     *("kind", "id", "measure", "table", "by", "column", "within", "group"),
@@ -19,7 +20,7 @@ def _rows(report: fq.Report) -> Iterator[dict[str, Any]]:
 
     for r in report.audit.results:
         scope = r.model_dump(include={"id", "measure", "table", "column"})
-        scope |= {"by": fq.name_of(r.by), "within": fq.wording.detail(r.within or {})}
+        scope |= {"by": fq.name_of(r.by), "within": tk.wording.detail(r.within or {})}
         note = " ".join(filter(None, ["Withheld." * ("withheld" in r.details), r.reason, r.summary]))
         limit = r.limit.model_dump(include={"min", "max"}) if r.limit else {}
         rows = {"n": r.rows.used, "left_out": r.rows.left_out, "by_chance": r.by_chance}
@@ -46,5 +47,5 @@ def spreadsheet(report: fq.Report) -> str:
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for row in _rows(report):
-        writer.writerow({name: fq.inert(cell) if isinstance(cell, str) else cell for name, cell in row.items()})
+        writer.writerow({name: tk.inert(cell) if isinstance(cell, str) else cell for name, cell in row.items()})
     return "\ufeff" + text.getvalue()  # without the mark, Excel does not take it for UTF-8

@@ -5,7 +5,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 import fairquality as fq
-from fairquality_quality.declarations import about, all_of, in_range, keys, listing, one_of, single_records, well_formed
+from fairquality import toolkit as tk
+from fairquality_quality.declarations import (
+    about,
+    all_of,
+    in_range,
+    keys,
+    listing,
+    one_of,
+    single_records,
+    stated,
+    well_formed,
+)
 
 CORRECT = "Correct the values at their source (--failures lists the rows), or correct the declaration."
 
@@ -19,7 +30,7 @@ def syntactic_accuracy(column: fq.Column) -> str:
 
 
 @fq.rule(**about("agree with the trusted table", CORRECT))
-async def semantic_accuracy(column: fq.Column, *, table: str = "trusted", key: fq.Texts = ()) -> fq.Rule:
+async def semantic_accuracy(column: fq.Column, *, table: str = "trusted", key: fq.Texts = ()) -> tk.Rule:
     """The share of values that equal those of a trusted second table, in the records that it holds.
 
     Records are matched on `key`, else on the declared key.
@@ -33,15 +44,15 @@ async def semantic_accuracy(column: fq.Column, *, table: str = "trusted", key: f
     [repeated] = await other.count(f"REPEATS({listing(theirs)}) AND {all_of(f'{c} IS NOT NULL' for c in theirs)}")
     if repeated:
         raise fq.Undefined(f"The key repeats in {repeated:,} rows of '{table}', so the true value is not known.")
-    pairs = listing(f"{c}, {fq.literal(c.name)}" for c in [*on, column])
-    agrees = f"AGREES({fq.literal(table)}, {pairs})"
+    pairs = listing(f"{c}, {tk.literal(c.name)}" for c in [*on, column])
+    agrees = f"AGREES({tk.literal(table)}, {pairs})"
     return agrees, all_of([f"{agrees} IS NOT NULL", *(f"{c} IS NOT NULL" for c in on)])
 
 
 @fq.rule(**about("are outliers", "Look at the outliers: each is an error or a rare case.", bad=True))
 async def outliers(
     column: fq.Column, *, method: Literal["iqr", "mad"] = "iqr", k: Annotated[float, Field(gt=0)] | None = None
-) -> fq.Rule:
+) -> tk.Rule:
     """The share of numbers over k (1.5) interquartile ranges outside the quartiles.
 
     With the method mad, it is over k (3) scaled median absolute deviations from the median.
@@ -82,7 +93,7 @@ def feature_effectiveness(column: fq.Column) -> str:
 @fq.rule(enforces="precision", **about("have the declared precision", CORRECT))
 def value_precision(column: fq.Column, *, digits: Literal["at_most", "exactly"] = "at_most") -> str:
     """The share of numbers with no more decimals than the declared `precision`, or with exactly as many as typed."""
-    places, number = column.declared.precision, f"NUMBER({column})"
+    places, number = stated(column).precision, f"NUMBER({column})"
     if places is None:
         raise fq.Lacks("a column with a declared precision")
     if digits == "at_most":
@@ -111,4 +122,4 @@ def symbols_understandability(column: fq.Column, *, symbols: str | None = None) 
     if column.kind != "text" and not column.named:
         raise fq.Lacks("a column of text")
     garbled = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]|[ÃÂ][\xa0-\xbf]|â€"
-    return f"NOT TEXT({column}) ~ {fq.literal(f'[^{symbols}]' if symbols else garbled)}"
+    return f"NOT TEXT({column}) ~ {tk.literal(f'[^{symbols}]' if symbols else garbled)}"

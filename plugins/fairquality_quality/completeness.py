@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, all_of, one_of
 
 FILL = "Fill the gaps at their source, or record why they are there."
@@ -58,8 +59,8 @@ async def values_completeness(column: fq.Column) -> fq.Value:
     if not expected:
         raise fq.Lacks("a column with declared values")
     tally = await column.tally(split=[f"CASE WHEN {one_of(column, expected)} THEN TEXT({column}) END"])
-    seen = {text if column.declared.exact else fq.fold(text) for text in tally.split[0].drop_nulls()}
-    absent = [value for value in expected if (value if column.declared.exact else fq.fold(value)) not in seen]
+    seen = {text if column.declared.exact else tk.fold(text) for text in tally.split[0].drop_nulls()}
+    absent = [value for value in expected if (value if column.declared.exact else tk.fold(value)) not in seen]
     return fq.Value.ratio(len(expected) - len(absent), len(expected), details={"absent_values": absent})
 
 
@@ -76,4 +77,4 @@ async def value_occurrence(column: fq.Column, *, value: fq.Texts, expected: Anno
 async def empty_records(table: fq.Table) -> fq.Value:
     """The share of the file's records that are not wholly empty."""
     empty, records = await table.empty_records()
-    return fq.Value.ratio(empty, records, complement=True, rows=fq.Rows(used=records, left_out=0))
+    return fq.Value.ratio(empty, records, complement=True, rows=tk.Rows(used=records, left_out=0))

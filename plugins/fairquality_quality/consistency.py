@@ -1,6 +1,7 @@
 """Do the records agree with each other, with other tables and with the rules?"""
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, all_of, keys, listing, matches, single_records
 
 MEND = "Correct the records that break the rule (--failures lists them), or correct the rule."
@@ -23,12 +24,12 @@ def regulatory_compliance(table: fq.Table, *, rule: str, regulation: str) -> str
     enforces="references",
     **about("refer to a record that exists", "Add the records referred to, or correct the references."),
 )
-def referential_integrity(column: fq.Column) -> fq.Rule:
+def referential_integrity(column: fq.Column) -> tk.Rule:
     """The share of references that are found in the table and column that the column `references`."""
     if not column.declared.references:
         raise fq.Lacks("a column with a declared reference")
     table, _, target = column.declared.references.partition(".")
-    return f"FOUND({fq.literal(table)}, {column}, {fq.literal(target)})", f"{column} IS NOT NULL"
+    return f"FOUND({tk.literal(table)}, {column}, {tk.literal(target)})", f"{column} IS NOT NULL"
 
 
 @fq.rule(enforces=["format", "pattern"], **about("have the column's format", "Write each column in one format."))
@@ -68,7 +69,7 @@ async def impossible_combinations(table: fq.Table) -> str:
 
 
 @fq.rule(enforces="unique", **about("repeat an earlier value", DUPLICATES, bad=True))
-def duplicate_values(column: fq.Column) -> fq.Rule:
+def duplicate_values(column: fq.Column) -> tk.Rule:
     """The share of values that repeat an earlier one, in a column that is declared `unique` or named by the check."""
     single_records(column)
     if not (column.named or column.declared.unique):
@@ -83,7 +84,7 @@ def duplicate_values(column: fq.Column) -> fq.Rule:
     enforces="key",
     **about("repeat an earlier key", DUPLICATES, bad=True),
 )
-def duplicate_keys(table: fq.Table) -> fq.Rule:
+def duplicate_keys(table: fq.Table) -> tk.Rule:
     """The share of records whose `key` columns together repeat an earlier record's."""
     single_records(table)
     if not keys(table):

@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 import fairquality as fq
-from fairquality_quality.declarations import about, all_of
+from fairquality import toolkit as tk
+from fairquality_quality.declarations import about, all_of, stated
 
 Days = Annotated[float, Field(ge=0)]
 REFRESH = "Refresh the old records, or allow a greater age."
@@ -20,13 +21,13 @@ def _age(column: fq.Column) -> str:
 
 
 def _current(column: fq.Column) -> str:
-    return f"{_age(column)} <= {column.declared.max_age!r}"
+    return f"{_age(column)} <= {stated(column).max_age!r}"
 
 
 @fq.rule(enforces="max_age", **about("are recent enough", REFRESH))
 def feature_currentness(column: fq.Column) -> str:
     """The share of dates that are no older than the column's declared `max_age`."""
-    if column.declared.max_age is None:
+    if stated(column).max_age is None:
         raise fq.Lacks("a column with a declared max_age")
     return _current(column)
 
@@ -34,7 +35,7 @@ def feature_currentness(column: fq.Column) -> str:
 @fq.rule(**about("are recent enough", REFRESH))
 def record_currentness(table: fq.Table) -> str:
     """The share of records in which every date with a declared `max_age` is within it."""
-    aged = [column for column in table.columns if column.declared.max_age is not None]
+    aged = [column for column in table.columns if stated(column).max_age is not None]
     if not aged:
         raise fq.Lacks("a column with a declared max_age")
     return all_of(map(_current, aged))
@@ -50,12 +51,12 @@ async def update_frequency(column: fq.Column, *, every: Annotated[float, Field(g
     tally = await column.tally(split=[period])
     used = round(tally.n[tally.split[0].is_not_null().to_numpy()].sum())
     periods = tally.split[0].drop_nulls().to_list()
-    rows = fq.Rows(used=used, left_out=round(tally.n.sum()) - used)
+    rows = tk.Rows(used=used, left_out=round(tally.n.sum()) - used)
     return fq.Value.ratio(len(periods), math.ceil(max(periods, default=0)), rows=rows)
 
 
 @fq.rule(**about("came in time", "Find out what delays the late records."))
-def update_timeliness(column: fq.Column, *, after: str, days: Days = 0) -> fq.Rule:
+def update_timeliness(column: fq.Column, *, after: str, days: Days = 0) -> tk.Rule:
     """The share of records whose date in the check's column is at most `days` past their date in the column `after`.
 
     With `as_of`, a record that has no date yet is late once its time is up.

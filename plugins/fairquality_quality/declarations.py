@@ -4,7 +4,20 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
+from pydantic import Field
+
 import fairquality as fq
+from fairquality import toolkit as tk
+
+
+class QualityKeys(fq.ColumnKeys):
+    precision: int | None = Field(None, ge=0, le=100, description="Digits after the decimal mark.")
+    max_age: float | None = Field(None, ge=0, description="Days, counted back from `as_of`.")
+    term: str | None = Field(None, description="The column's entry in a glossary or a shared vocabulary.")
+
+
+def stated(column: fq.Column) -> QualityKeys:
+    return column.declared.of(QualityKeys)
 
 
 def about(event: str = "", advice: str = "", *, bad: bool = False) -> dict[str, Any]:
@@ -29,12 +42,12 @@ def listing(parts: Iterable[object]) -> str:
 
 
 def matches(column: fq.Column, pattern: str) -> str:
-    return f"TEXT({column}) ~ {fq.literal(f'^(?:{pattern})$')}"
+    return f"TEXT({column}) ~ {tk.literal(f'^(?:{pattern})$')}"
 
 
 def one_of(column: fq.Column, values: Iterable[str]) -> str:
     """Text as typed, but 1.0 is 1 and TRUE is true."""
-    texts = listing(map(fq.literal, values))
+    texts = listing(map(tk.literal, values))
     if column.storage == "boolean":
         return f"TEXT({column}) IN ({texts.lower()})"
     has_digits = any(character.isdigit() for character in texts)

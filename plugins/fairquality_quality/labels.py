@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, all_of, in_range, listing, well_formed
 
 NEUTRAL = about() | {"better": None}
@@ -18,7 +19,7 @@ def _label(table: fq.Table) -> str:
     return table.outcome("label")
 
 
-async def _counts(table: fq.Table) -> tuple[dict[str, int], fq.Rows]:
+async def _counts(table: fq.Table) -> tuple[dict[str, int], tk.Rows]:
     """The people with each label that is possible."""
     if table.has("label") and hasattr(table.data.label, "classes"):
         [column] = table.reads("label")
@@ -32,7 +33,7 @@ async def _counts(table: fq.Table) -> tuple[dict[str, int], fq.Rows]:
     [everyone], labelled = await table.count("TRUE"), sum(counts.values())
     if not labelled:
         raise fq.Undefined("No row has a label.")
-    return counts, fq.Rows(used=labelled, left_out=everyone - labelled)
+    return counts, tk.Rows(used=labelled, left_out=everyone - labelled)
 
 
 @fq.rule(**about("have a label", "Label the other records, or check that they are like the labelled ones."))
@@ -49,7 +50,7 @@ def label_effectiveness(table: fq.Table) -> str:
 
 
 @fq.rule(**about("agree with their twins on the label", "Review the labels of records that are otherwise equal."))
-def label_consistency(table: fq.Table, *, columns: fq.Texts = ()) -> fq.Rule:
+def label_consistency(table: fq.Table, *, columns: fq.Texts = ()) -> tk.Rule:
     """Of the labelled records with twins in their features, or in `columns`, the share whose twins all agree."""
     label, features = _label(table), listing(list(map(table.column, columns)) or table.features)
     if not features:
@@ -81,9 +82,9 @@ async def label_richness(table: fq.Table) -> fq.Value:
 async def label_abundance(table: fq.Table, *, label: str | None = None) -> fq.Value:
     """The share of labelled records that have the rarest label, or the `label` named: a class, positive or negative."""
     counts, rows = await _counts(table)
-    matching = [name for name in counts if label is None or fq.fold(name) == fq.fold(label)]
+    matching = [name for name in counts if label is None or tk.fold(name) == tk.fold(label)]
     if not matching:
-        raise fq.Lacks(f"a `label` among {fq.listed(counts)}")
+        raise fq.Lacks(f"a `label` among {tk.listed(counts)}")
     name = min(matching, key=counts.__getitem__)
     return fq.Value.ratio(counts[name], rows.used, rows=rows, details={"label": name})
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import fairquality as fq
-from fairquality_quality.declarations import about, in_range, well_formed
+from fairquality import toolkit as tk
+from fairquality_quality.declarations import about, in_range, stated, well_formed
 
 ABOUT = about(advice="Declare more about the columns; `fairquality init` drafts it.") | {
     "target_entities": "the data dictionary: the catalog's column declarations",
@@ -20,8 +21,8 @@ def _share(columns: Iterable[fq.Column], has: Callable[[fq.Column], Any]) -> fq.
 
 
 def _present(expected: Iterable[str], names: Iterable[str]) -> fq.Value:
-    known, expected = set(map(fq.fold, names)), list(dict.fromkeys(expected))
-    absent = [name for name in expected if fq.fold(name) not in known]
+    known, expected = set(map(tk.fold, names)), list(dict.fromkeys(expected))
+    absent = [name for name in expected if tk.fold(name) not in known]
     return fq.Value.ratio(len(expected) - len(absent), len(expected), details={"without": absent})
 
 
@@ -73,7 +74,7 @@ def metadata_completeness(table: fq.Table) -> fq.Value:
 def update_requisition(table: fq.Table) -> fq.Value:
     """The share of date columns with a declared `max_age`."""
     dates = [column for column in table.columns if column.kind == "date"]
-    return _share(_some(dates, "a column of dates"), lambda column: column.declared.max_age is not None)
+    return _share(_some(dates, "a column of dates"), lambda column: stated(column).max_age is not None)
 
 
 @fq.measure(**ABOUT)
@@ -83,18 +84,18 @@ def format_precision(table: fq.Table) -> fq.Value:
     def holds(column: fq.Column) -> bool:
         most = {"integer": 0, "float": 15, "boolean": -1, "date": -1}
         return all(
-            (column.declared.precision or 0) <= most.get(kind or "", 100)
+            (stated(column).precision or 0) <= most.get(kind or "", 100)
             for kind in (column.storage, column.declared.type)
         )
 
-    precise = [column for column in table.columns if column.declared.precision is not None]
+    precise = [column for column in table.columns if stated(column).precision is not None]
     return _share(_some(precise, "a column with a declared precision"), holds)
 
 
 @fq.measure(**ABOUT)
 def semantic_understandability(table: fq.Table) -> fq.Value:
     """The share of columns that name their `term` in a glossary or shared vocabulary."""
-    return _share(table.columns, lambda column: column.declared.term)
+    return _share(table.columns, lambda column: stated(column).term)
 
 
 @fq.measure(**ABOUT)
@@ -106,4 +107,4 @@ def master_data_understandability(table: fq.Table) -> fq.Value:
 @fq.measure(**ABOUT)
 def linked_master_data(table: fq.Table) -> fq.Value:
     """Of the master-data columns, the share that link to a `term` or to the table that they reference."""
-    return _share(_master(table), lambda column: column.declared.term or column.declared.references)
+    return _share(_master(table), lambda column: stated(column).term or column.declared.references)

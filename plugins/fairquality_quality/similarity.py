@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, all_of, single_records
 
 ROWS = 5000
@@ -17,7 +18,7 @@ ABOUT = about() | {"better": None, "method": f"Take a seeded sample of up to {RO
 class Features(fq.Need):
     centred: fq.Floats
     """Without the columns that do not vary."""
-    rows: fq.Rows
+    rows: tk.Rows
 
     @classmethod
     async def gather(cls, table: fq.Table) -> Self:
@@ -30,7 +31,7 @@ class Features(fq.Need):
         x = x[:, (x != x[:1]).any(axis=0)]
         if not x.size:
             raise fq.Undefined("The numeric features do not vary among the complete records.")
-        return cls(x - x.mean(axis=0), fq.Rows(used=len(x), left_out=everyone - len(x)))
+        return cls(x - x.mean(axis=0), tk.Rows(used=len(x), left_out=everyone - len(x)))
 
     @property
     def standardised(self) -> fq.Floats:

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, listing, single_records
 
 ABOUT = about(bad=True) | {"characteristic": "representativeness", "target_entities": "two splits of a data set"}
@@ -68,4 +69,4 @@ def split_leakage(data: fq.Table, *, table: str = "test", columns: fq.Texts = ()
     shared = list(map(data.column, columns)) or [column for column in data.features if column.name.lower() in theirs]
     if not shared:
         raise fq.Lacks(f"features that '{table}' has too")
-    return f"FOUND({fq.literal(table)}, {listing(f'{column}, {fq.literal(column.name)}' for column in shared)})"
+    return f"FOUND({tk.literal(table)}, {listing(f'{column}, {tk.literal(column.name)}' for column in shared)})"

@@ -1,7 +1,10 @@
 """Searches for what nobody thought to check: subgroups, holes in the data, and proxies."""
 
-from fairquality_search.patterns import uncovered_patterns
-from fairquality_search.proxies import proxy_strength
-from fairquality_search.subgroups import worst_subgroup
+import fairquality as fq
+from fairquality import toolkit as tk
+from fairquality_search import patterns, proxies, subgroups
 
-__all__ = ["proxy_strength", "uncovered_patterns", "worst_subgroup"]
+
+@fq.hookimpl
+def fairquality_measures() -> list[tk.Measure]:
+    return tk.entries_in([patterns, proxies, subgroups], tk.Measure)

@@ -9,28 +9,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 
 class Subgroups(NamedTuple):
     """The subgroups that fix the same columns."""
 
     columns: tuple[int, ...]
-    codes: fq.Ints
+    codes: tk.Ints
     inside: fq.Floats
     """The rate's numerator and denominator, each as people, Σw and Σw², by subgroup."""
     outside: fq.Floats
     size: fq.Floats
 
 
-def fraction(counts: fq.Floats) -> fq.Fraction:
-    return fq.Fraction(counts[0], counts[1])
+def fraction(counts: fq.Floats) -> tk.Fraction:
+    return tk.Fraction(counts[0], counts[1])
 
 
 @dataclass(frozen=True)
 class Cells:
     columns: tuple[int, ...]
     """Places in `by`."""
-    codes: fq.Ints
+    codes: tk.Ints
     """By column and cell."""
     missing: Sequence[int]
     """Each column's code that makes no subgroup, or −1."""
@@ -46,7 +47,7 @@ class Cells:
         """Those that have a rate, as the other rows do."""
         columns = tuple(columns)
         places = [self.columns.index(column) for column in columns]
-        codes, place = fq.distinct_rows(self.codes[places].T)
+        codes, place = tk.distinct_rows(self.codes[places].T)
         totals = np.array([[np.bincount(place, layer) for layer in side] for side in self._layers])
         inside = np.broadcast_to(totals, (2, 3, len(codes)))
         outside = (inside.sum(axis=2, keepdims=True) - inside).clip(min=0)

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 LISTED = 200
 MOST_PATTERNS = 2_000_000
@@ -35,7 +36,7 @@ def _uncovered(need: Searched, min_rows: int, depth: int) -> Iterator[tuple[Patt
     """Level by level. A pattern is tried only if all its parents are covered."""
     counts, tried = need.counts, 0
     values = [
-        [c for c, name in enumerate(names) if need.keep_missing or name != fq.MISSING] for names in counts.domains
+        [c for c, name in enumerate(names) if need.keep_missing or name != tk.MISSING] for names in counts.domains
     ]
     if counts.n.sum() < min_rows:
         yield (), int(counts.n.sum())
@@ -53,7 +54,7 @@ def _uncovered(need: Searched, min_rows: int, depth: int) -> Iterator[tuple[Patt
                         continue
                     columns, codes = zip(*pattern, strict=True)
                     if columns not in people:
-                        cells, place = fq.distinct_rows(counts.codes[:, columns])
+                        cells, place = tk.distinct_rows(counts.codes[:, columns])
                         people[columns] = dict(
                             zip(map(tuple, cells.tolist()), np.bincount(place, counts.n), strict=True)
                         )
@@ -91,12 +92,12 @@ def uncovered_patterns(
         codes = dict(pattern)
         key = tuple(names[codes[column]] if column in codes else "*" for column, names in enumerate(counts.domains))
         groups.append(fq.Group(key=key, n=n, size=n))
-    names = [fq.wording.who(counts.by, group.key) for group in groups]
+    names = [tk.wording.who(counts.by, group.key) for group in groups]
     dots = tuple(
         fq.Dot(name=name, value=g.n or 0, reveals=(g.key,)) for name, g in zip(names[:12], groups, strict=False)
     )
 
-    def is_real(key: fq.Key) -> bool:
+    def is_real(key: tk.Key) -> bool:
         return not any(name != "*" and each.is_doubtful(name) for each, name in zip(need.groupings, key, strict=True))
 
     return fq.Value(
@@ -106,6 +107,6 @@ def uncovered_patterns(
         else f"Every pattern has {min_rows:,} rows or more.",
         groups=groups,
         figures=[fq.Dots(title="Rows of the widest uncovered patterns", items=dots, axis=(0, min_rows))],
-        rows=fq.Rows(used=int(counts.n.sum()), left_out=counts.left_out),
+        rows=tk.Rows(used=int(counts.n.sum()), left_out=counts.left_out),
         details={"rows_needed": [{"key": g.key, "rows": min_rows - (g.n or 0)} for g in groups if is_real(g.key)]},
     )

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 ROWS = 20_000
 FOLDS = 3
@@ -21,7 +22,7 @@ def _banded(series: pl.Series) -> pl.Series:
     return (series.rank("min").cast(pl.Int64) * 20 // (len(series) + 1)).cast(pl.String)
 
 
-def _auc(member: fq.Floats, fold: fq.Ints, predict: Callable[[int], fq.Floats]) -> float:
+def _auc(member: fq.Floats, fold: tk.Ints, predict: Callable[[int], fq.Floats]) -> float:
     """The mean over folds and, by their size, over groups. Pooled folds would put a useless column under 0.5."""
     aucs = []
     for index in range(FOLDS):
@@ -32,7 +33,7 @@ def _auc(member: fq.Floats, fold: fq.Ints, predict: Callable[[int], fq.Floats]) 
     return float(np.average(np.mean(aucs, axis=0), weights=member.sum(axis=0)))
 
 
-def _alone(series: pl.Series, member: fq.Floats, fold: fq.Ints) -> float:
+def _alone(series: pl.Series, member: fq.Floats, fold: tk.Ints) -> float:
     codes = series.fill_null("").rank("dense").to_numpy()
 
     def predict(index: int) -> fq.Floats:
@@ -44,7 +45,7 @@ def _alone(series: pl.Series, member: fq.Floats, fold: fq.Ints) -> float:
     return _auc(member, fold, predict)
 
 
-def _together(records: fq.Records, member: fq.Floats, fold: fq.Ints) -> float:
+def _together(records: fq.Records, member: fq.Floats, fold: tk.Ints) -> float:
     from sklearn.linear_model import LogisticRegression
 
     x, model = fq.Encoder(records)(records), LogisticRegression(solver="newton-cholesky", tol=1e-3)
@@ -96,9 +97,9 @@ async def proxy_strength(table: fq.Groups) -> fq.Value:
         headline="Other columns reveal a sensitive one" if value >= 0.8 else None,
         figures=[
             fq.Dots(
-                title=f"How well columns reveal {fq.wording.joined(table.by)} (AUC)", items=tuple(dots), axis=(0.5, 1)
+                title=f"How well columns reveal {tk.wording.joined(table.by)} (AUC)", items=tuple(dots), axis=(0.5, 1)
             )
         ],
-        rows=fq.Rows(used=len(records), left_out=everyone - len(records)),
+        rows=tk.Rows(used=len(records), left_out=everyone - len(records)),
         details={"columns": [{"column": name, "auc": alone[name]} for name in ranked]},
     )

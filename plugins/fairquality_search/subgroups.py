@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_search.cells import Cells, Subgroups, fraction
 
 ALPHA = 0.05
@@ -35,7 +36,7 @@ class Found:
     """With `low`, the bounds of the gap's size, corrected for the whole search."""
 
 
-def _evidence(inside: fq.Fraction, outside: fq.Fraction) -> fq.Floats:
+def _evidence(inside: tk.Fraction, outside: tk.Fraction) -> fq.Floats:
     """The log-likelihood ratio of two rates against one."""
     from scipy.special import rel_entr
 
@@ -47,7 +48,7 @@ def _evidence(inside: fq.Fraction, outside: fq.Fraction) -> fq.Floats:
 def _found(part: str | None, subgroups: Subgroups, index: int, alpha: float) -> Found:
     """The bounds are MOVER's, from exact bounds that hold for all subgroups at once."""
     both = fraction(np.stack([subgroups.inside[..., index], subgroups.outside[..., index]], axis=-1))
-    low, high = fq.clopper_pearson(both.p, both.n, alpha)
+    low, high = tk.clopper_pearson(both.p, both.n, alpha)
     gap, down, up = both.p[0] - both.p[1], both.p - low, high - both.p
     least, most = gap - np.hypot(down[0], up[1]), gap + np.hypot(up[0], down[1])
     evidence = _evidence(*(fraction(side[..., [index]]) for side in (subgroups.inside, subgroups.outside)))
@@ -107,7 +108,7 @@ def _crossings(sizes: Sequence[int], people: int, depth: int) -> list[tuple[int,
 @dataclass(frozen=True)
 class Search:
     table: fq.Table
-    rate: fq.Measure
+    rate: tk.Measure
     depth: int
     sizes: list[int]
     """The number of values in each column."""
@@ -189,10 +190,10 @@ async def worst_subgroup(
     # Only the truly widest subgroup matters to the far bound, so it needs no correction.
     far = max((each.high for each in _widest(families, ALPHA, 1, cover_rows)), default=1)
     first, groups = chosen[0], [_group(each, names) for each in chosen]
-    rest = fq.wording.percent(groups[0].details["others"])
-    event = fq.wording.event_of(measure.meta, table.favourable, first.part)
+    rest = tk.wording.percent(groups[0].details["others"])
+    event = tk.wording.event_of(measure.meta, table.favourable, first.part)
     summary = (
-        f"For {fq.wording.who(table.by, groups[0].key)}, the {event} is {fq.wording.percent(groups[0].value)} "
+        f"For {tk.wording.who(table.by, groups[0].key)}, the {event} is {tk.wording.percent(groups[0].value)} "
         f"({groups[0].count:,} of {groups[0].n:,}), against {rest} for everyone else."
     )
     nothing = f"None of the {searched:,} subgroups stands out beyond chance."
@@ -209,17 +210,17 @@ async def worst_subgroup(
     )
 
 
-async def _left_out(table: fq.Table, rate: fq.Measure) -> str | None:
+async def _left_out(table: fq.Table, rate: tk.Measure) -> str | None:
     """Why the rows with no outcome keep the search from passing: they could all be of one subgroup."""
     by_column = await fq.together(fq.fractions_of(table.grouped_by([column]), rate) for column in table.by)
-    return next(filter(None, (fq.LeftOut(counts).reason for counts in by_column)), None)
+    return next(filter(None, (tk.LeftOut(counts).reason for counts in by_column)), None)
 
 
 def _group(found: Found, names: list[list[str]]) -> fq.Group:
     subgroups, index = found.subgroups, found.index
     codes = dict(zip(subgroups.columns, subgroups.codes[index].tolist(), strict=True))
     own = fraction(subgroups.inside[..., [index]])
-    low, high = fq.clopper_pearson(own.p, own.n, ALPHA)
+    low, high = tk.clopper_pearson(own.p, own.n, ALPHA)
     return fq.Group(
         key=tuple(values[codes[column]] if column in codes else "*" for column, values in enumerate(names)),
         n=round(own.b[0, 0]),

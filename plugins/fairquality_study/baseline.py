@@ -26,4 +26,6 @@ def _out_of_fold(x: fq.Floats, label: fq.Floats, weight: fq.Floats | None) -> fq
     return scores.round(6)  # the last digits depend on the number of threads
 
 
-logistic = fq.Baseline("logistic", f"a logistic regression's out-of-fold predictions ({FOLDS} folds)", _out_of_fold)
+@fq.hookimpl
+def fairquality_baselines() -> list[fq.Baseline]:
+    return [fq.Baseline("logistic", f"a logistic regression's out-of-fold predictions ({FOLDS} folds)", _out_of_fold)]

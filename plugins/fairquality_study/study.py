@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 METRICS = (
     "independence",
@@ -78,7 +79,7 @@ def _boxes(found: Sequence[Attribute], metric: str, synthesis: str) -> fq.Dots:
         pairs = [a.gaps[metric, synthesis] for a in found if a.risk == risk and (metric, synthesis) in a.gaps]
         for name, values in zip((band, "the same, by chance"), zip(*pairs, strict=True), strict=False):
             low, first, median, third, high = np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist()
-            note = fq.wording.counted(len(values), "attribute") if name == band else ""
+            note = tk.wording.counted(len(values), "attribute") if name == band else ""
             dots.append(fq.Dot(name=name, value=median, box=(first, third), interval=(low, high), note=note))
     return fq.Dots(title=f"{metric}, by {synthesis}", items=tuple(dots), axis=(0, 1))
 

@@ -1,7 +1,10 @@
 """Syntheses: ways to turn the groups' rates into one number."""
 
-from fairquality_synthesis.against_others import minmax, reference, vs_rest
-from fairquality_synthesis.clusters import dbscan, kmeans
-from fairquality_synthesis.pairs import mean, ratio, value_range
+import fairquality as fq
+from fairquality import toolkit as tk
+from fairquality_synthesis import against_others, clusters, pairs
 
-__all__ = ["dbscan", "kmeans", "mean", "minmax", "ratio", "reference", "value_range", "vs_rest"]
+
+@fq.hookimpl
+def fairquality_syntheses() -> list[tk.Synthesis]:
+    return tk.entries_in([against_others, clusters, pairs], tk.Synthesis)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_synthesis.pairs import GAP, PAPER
 
 
@@ -64,7 +65,7 @@ def minmax(rates: fq.Rates) -> float:
 
 def _index(rates: fq.Rates, group: tuple[str, ...]) -> int:
     def matches(key: tuple[str, ...]) -> bool:
-        return fq.fold(fq.name_of(key)) == fq.fold(fq.name_of(group))
+        return tk.fold(fq.name_of(key)) == tk.fold(fq.name_of(group))
 
     if group in rates.keys:
         return rates.keys.index(group)
@@ -73,7 +74,7 @@ def _index(rates: fq.Rates, group: tuple[str, ...]) -> int:
     if any(map(matches, rates.unrated)):
         raise fq.Undefined(f"The reference group {fq.name_of(group)} has no rate.")
     raise fq.Lacks(
-        f"the reference group '{fq.name_of(group)}'; the groups are {fq.listed(map(fq.name_of, rates.keys))}"
+        f"the reference group '{fq.name_of(group)}'; the groups are {tk.listed(map(fq.name_of, rates.keys))}"
     )
 
 

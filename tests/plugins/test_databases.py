@@ -232,8 +232,8 @@ def test_large_counts_weights_classes_and_a_baseline(engine):
 
 
 def test_what_comes_back_does_not_grow_with_the_rows(engine, monkeypatch):
-    from fairquality.sources.postgres import PostgresEngine
-    from fairquality.sources.spark import SparkEngine
+    from fairquality_databases.postgres import PostgresEngine
+    from fairquality_databases.spark import SparkEngine
 
     kind, sizes = PostgresEngine if isinstance(engine, Postgres) else SparkEngine, []
     run = kind.run

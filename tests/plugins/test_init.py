@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fairquality as fq
-from fairquality.drafting.draft import draft
+from fairquality_init.draft import draft
 from support import REGISTER
 
 

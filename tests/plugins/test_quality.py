@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from support import audit, gap, one, values
 
 
@@ -218,5 +219,5 @@ def test_an_identifier_is_refused_and_never_printed(keys):
 )
 def test_groups_and_conditions_agree_on_what_one_value_is(names):
     names = [f"x{name}x" for name in names]
-    condition = "g = " + fq.literal(names[0])
+    condition = "g = " + tk.literal(names[0])
     assert set(values(gap({"g": names}, prediction=condition)).values()) - {0} == {1}

@@ -6,8 +6,10 @@ import polars as pl
 import pytest
 
 import fairquality as fq
-from fairquality.catalog.model import Catalog, Check, Data, Declaration, Evidence, Read, SecondTable
+from fairquality.catalog.extension import catalog_model
+from fairquality.catalog.model import Check, Read, SecondTable
 from fairquality.catalog.requirements import Issuer, Requirement
+from measures_registry.declared import Evidence
 from support import REGISTER
 
 TABLE = pl.DataFrame(
@@ -175,7 +177,7 @@ SHOWN = {
     "Data.missing": ({}, {"data": {"missing": 1}}),
     "Data.impossible": ({}, {"data": {"impossible": [{"g": "a", "p": 1}]}}),
     "Data.ignore": ({"checks": [{"measure": "Sim-ML-3"}]}, {"data": {"ignore": "v"}}),
-    "Second.split": (
+    "SecondTable.split": (
         {"data": {"columns": {"v": {"required": True}}}},
         {"data": {"tables": {"test": {"split": False}}}},
     ),
@@ -244,10 +246,12 @@ def test_any_other_key_changes_the_report(key):
 
 
 def test_no_key_is_left_untested():
-    models = Catalog, Data, SecondTable, Read, Declaration, Check, Evidence, Requirement, Issuer
+    catalog = catalog_model(REGISTER)
+    data = type(catalog().data)
+    models = catalog, data, SecondTable, Read, type(data.undeclared), Check, Evidence, Requirement, Issuer
     keys = {f"{model.__name__}.{key}" for model in models for key in model.model_fields}
     sections = {"Catalog.data", "Catalog.report", "Data.read"}
-    as_in_data = {f"Second.{key}" for key in Data.model_fields}
+    as_in_data = {f"SecondTable.{key}" for key in data.model_fields}
     in_test_engines = {"Read.table", "Read.engine"}
     tested = {*SHOWN, *UNMET, *(f"Declaration.{key}" for key in BROKEN)}
     assert keys - tested - sections - as_in_data - in_test_engines == set()

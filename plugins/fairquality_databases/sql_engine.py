@@ -5,12 +5,10 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from fairquality.basics import limits
-from fairquality.basics.errors import InputError, Lacks
-from fairquality.query.model import Answer, Engine, Lookup, Query, Sum, TooManyGroups, Window
-from fairquality.sources.dialect import Dialect
-from fairquality.sources.frame import check_width
-from fairquality.sources.sql_cells import Cells, Stored
+from fairquality import InputError, Lacks
+from fairquality.toolkit import Answer, Engine, Lookup, Query, Sum, TooManyGroups, Window, check_width, limits
+from fairquality_databases.dialect import Dialect
+from fairquality_databases.sql_cells import Cells, Stored
 
 _WIDE = 800
 """PostgreSQL takes 1,664 values in a row, so more than half as many are handled in parts."""

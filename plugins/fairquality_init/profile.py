@@ -6,12 +6,8 @@ from datetime import UTC, datetime, timedelta
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
-from fairquality.basics.errors import InputError, Unreadable, listed
-from fairquality.basics.text import FALSE, LIKELY_MISSING, TRUE, fold, named_like
-from fairquality.needs.grouping import FEW
-from fairquality.needs.table import Column
-from fairquality.query.model import Sum
-from fairquality.query.parsing import literal
+from fairquality import Column, InputError
+from fairquality.toolkit import FALSE, FEW, LIKELY_MISSING, TRUE, Sum, Unreadable, fold, listed, literal, named_like
 
 _COULD_BE_VALUES = ("na", "none", "unknown", "-", "missing")
 _QUANTITIES = "age|amount|count|income|pay|price|salary|score|total|value"

@@ -6,11 +6,9 @@ from pathlib import Path
 import fastexcel
 import polars as pl
 
-from fairquality.basics.errors import InputError, listed, unknown
-from fairquality.catalog.model import Read
-from fairquality.sources import layout
-from fairquality.sources.extent import check_extent
-from fairquality.sources.frame import Frame, check_width, position
+from fairquality import InputError
+from fairquality.toolkit import Frame, Read, check_width, layout, listed, position, unknown
+from fairquality_files.extent import check_extent
 
 
 def read_workbook(path: Path, read: Read) -> Frame:
@@ -33,7 +31,9 @@ def read_workbook(path: Path, read: Read) -> Frame:
     end = layout.find_end(list(zip(last["index"], _rows(last.drop("index")), strict=True)), head, header, read)
     layout.refuse_further_headers(header, head, body.lazy())
     read_as = {"format": "workbook", "sheet": name, **header.read_as}
-    return Frame(body.slice(0, end).lazy(), header.names, read_as, header.start + 1)
+    return Frame(
+        body.slice(0, end).lazy(), header.names, read_as, header.start + 1, settings=("sheet", *layout.SETTINGS)
+    )
 
 
 def _rows(grid: pl.DataFrame) -> list[list[str]]:

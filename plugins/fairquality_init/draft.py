@@ -3,26 +3,32 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from fairquality.audits import survey
-from fairquality.basics.errors import located
-from fairquality.basics.text import FALSE, TRUE, fold, named_like, printable
-from fairquality.basics.validation import validate
-from fairquality.catalog.model import Catalog, Data
-from fairquality.catalog.resolve import resolve
-from fairquality.drafting import frictionless
-from fairquality.drafting.profile import Profile, profile
-from fairquality.needs.table import Table
-from fairquality.query import plan
-from fairquality.query.dataset import BENEFITS, HARMS, Dataset
-from fairquality.query.parsing import literal, quoted
-from fairquality.register.register import Register
-from fairquality.sources.engines import Engines
+from fairquality import Register, Table, together
+from fairquality.toolkit import (
+    FALSE,
+    TRUE,
+    Catalog,
+    Dataset,
+    fold,
+    literal,
+    located,
+    named_like,
+    open_table,
+    printable,
+    quoted,
+    resolve,
+    run,
+    size,
+    sounds_like_harm,
+    validate,
+)
+from fairquality_init import frictionless
+from fairquality_init.profile import Profile, profile
 
 _AGE = "age(group|band|cat|range)?|alter|edad|edat"
 _SENSITIVE = (
@@ -42,12 +48,10 @@ _PREDICTION = "pred.*|decision|selected|hired|approved|accepted|admitted|flagged
 
 
 def draft(source: Any, read: Mapping[str, Any], schema: Path | None, catalogs: Sequence[str]) -> str:
-    register = Register()
-    built_ins = {entry.name: entry.path for entry in register.catalogs}
-    catalog = resolve(catalogs or ["default"], {}, built_ins).catalog
+    catalog = resolve(catalogs or ["default"], {}, Register()).catalog
     lines = [
         f"include: {_yaml(list(catalogs) or ['default'])}  # `fairquality catalogs` lists the others",
-        *(_about_table(source, read, schema, register, titled=not catalog.title) if source else _NO_TABLE),
+        *(_about_table(source, read, schema, titled=not catalog.title) if source else _NO_TABLE),
         "checks:",
         *(f"  # - {{id: {check.id}, by: [COLUMN]}}" for check in catalog.checks if check.by == ()),
         "  # - {id: completeness, min: 0.99}  # changes a limit of an included catalog",
@@ -66,24 +70,19 @@ def _questions(catalog: Catalog) -> Iterator[str]:
         yield "# Where a check or a table does not apply, add its name here, with the reason."
         yield "declarations:"
     for name, (requirement, question) in asked.items():
-        yield "  " + _comment(
-            f"{requirement.clause or requirement.id}: {question}" + " (YYYY-MM-DD)" * (name in requirement.dates)
-        )
+        form = " (YYYY-MM-DD)" if name in requirement.dates else ""
+        yield "  " + _comment(f"{requirement.clause or requirement.id}: {question}{form}")
         yield f"  {_yaml(name)}:"
 
 
-def _about_table(
-    source: Any, read: Mapping[str, Any], schema: Path | None, register: Register, *, titled: bool
-) -> list[str]:
-    data = validate(Data, {"read": read})
-    with Engines() as engines:
-        engine = engines.open(source, data.read)
-        table = Table(Dataset(engine, data, {}), Catalog(), register)
-        rows, _ = plan.run(survey.size(table.dataset))
-        profiles = plan.run(plan.together(map(profile, table.columns)))
+def _about_table(source: Any, read: Mapping[str, Any], schema: Path | None, *, titled: bool) -> list[str]:
+    with open_table(source, read=dict(read)) as table:
+        engine = table.dataset.engine
+        rows, _ = run(size(table.dataset))
+        profiles = run(together(map(profile, table.columns)))
         stated, lost = frictionless.declarations(schema, partial(_reads_as_numbers, table)) if schema else ({}, [])
         with located(str(schema)):
-            validate(Data, {"columns": stated})
+            validate(type(table.data), {"columns": stated})
             stated = {table.column(name).name: declared for name, declared in stated.items()}
     for column in profiles:
         if column.name in stated:
@@ -95,7 +94,7 @@ def _about_table(
         ),
         "# A range that was seen is only a suggestion: give the column a `min` and a `max` to require one.",
         *(_comment(f"Not carried over from the schema: {text}") for text in lost),
-        *[f"title: {_yaml(f'Audit of {engine.name}')}"] * titled,
+        *([f"title: {_yaml(f'Audit of {engine.name}')}"] if titled else []),
         "data:",
         *([f"  read: {_yaml(dict(read))}"] if read else []),
         f"  sensitive: {_yaml(sensitive)}  # guessed from the names; add any column that forms groups of people",
@@ -112,7 +111,7 @@ def _reads_as_numbers(table: Table, name: str, decimal: str) -> bool:
     data = table.data.model_copy(update={"read": table.data.read.model_copy(update={"decimal": decimal})})
     spelled = Table(Dataset(table.dataset.engine, data, {}), table.catalog, table.register)
     column = spelled.column(name)
-    return not plan.run(spelled.count(f"TEXT({column}) ~ '[0-9]' AND NUMBER({column}) IS NULL"))[0]
+    return not run(spelled.count(f"TEXT({column}) ~ '[0-9]' AND NUMBER({column}) IS NULL"))[0]
 
 
 def _sensitive(profiles: list[Profile]) -> list[str]:
@@ -148,18 +147,11 @@ def _outcomes(profiles: list[Profile]) -> Iterator[str]:
             yield f"  # {role}: COLUMN  # {meaning}: a yes/no column, or a condition such as score >= 0.5"
     if two_valued:
         yield "  " + _comment("Other columns with two values: " + ", ".join(column.name for column in two_valued[:12]))
-    favourable = "negative" if guessed and _sounds_bad(guessed) else "positive"
-    yield f"  {'# ' * (not guessed)}favourable: {favourable}  # the outcome that is good for the person"
+    favourable = "negative" if sounds_like_harm(guessed) else "positive"
+    yield f"  {'' if guessed else '# '}favourable: {favourable}  # the outcome that is good for the person"
     scores = (c for c in profiles if c.edges and named_like(c.name, "score|probability|proba?"))
     if score := next(scores, None):
         yield f"  score: {_yaml(score.name)}  # a guess"
-
-
-def _sounds_bad(outcomes: list[str]) -> bool:
-    """A prediction with a plain name, such as pred, is of whatever the label is."""
-    return any(
-        named_like(outcome, HARMS) for outcome in takewhile(lambda each: not named_like(each, BENEFITS), outcomes)
-    )
 
 
 def _positive(column: Profile) -> str:

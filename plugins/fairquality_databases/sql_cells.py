@@ -4,10 +4,20 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from fairquality.basics.text import FALSE, LIKELY_MISSING, TRUE, fold, is_number
-from fairquality.query import dates, numbers, shapes, spans
-from fairquality.query.model import Cell, Storage
-from fairquality.sources.dialect import Dialect
+from fairquality.toolkit import (
+    FALSE,
+    LIKELY_MISSING,
+    TRUE,
+    Cell,
+    Storage,
+    dates,
+    fold,
+    is_number,
+    numbers,
+    shapes,
+    spans,
+)
+from fairquality_databases.dialect import Dialect
 
 Type = Literal["text", "decimal", "integer", "float", "boolean", "date", "timestamp"]
 PLAIN_NUMBER = f"^{numbers.PLAIN}$"

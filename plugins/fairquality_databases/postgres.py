@@ -7,13 +7,12 @@ from typing import Any
 import polars as pl
 from sqlglot import exp
 
-from fairquality.basics.errors import InputError, Lacks, Unreadable, unknown
-from fairquality.query.model import Answer
-from fairquality.query.parsing import literal, quoted
-from fairquality.sources.dialect import SPACES, Dialect
-from fairquality.sources.patterns import for_postgres
-from fairquality.sources.sql_cells import PLAIN_NUMBER, Stored, Type
-from fairquality.sources.sql_engine import SqlEngine
+from fairquality import InputError, Lacks
+from fairquality.toolkit import Answer, Unreadable, literal, quoted, unknown
+from fairquality_databases.dialect import SPACES, Dialect
+from fairquality_databases.patterns import for_postgres
+from fairquality_databases.sql_cells import PLAIN_NUMBER, Stored, Type
+from fairquality_databases.sql_engine import SqlEngine
 
 _TYPES: dict[str, tuple[Type, str]] = {
     **dict.fromkeys(["int2", "int4", "int8"], ("integer", "CAST({} AS bigint)")),
@@ -186,7 +185,7 @@ def _fetch(connection: Any, sql: str, *, keep: bool = False) -> Any:
 class PostgresEngine(SqlEngine):
     row_hash = "HASH_RECORD_EXTENDED(ROW({}), 0)"
 
-    def __init__(self, connection: Any, table: str | None, row_security: bool | None) -> None:
+    def __init__(self, url: str, connection: Any, table: str | None, row_security: bool | None) -> None:
         if not table:
             raise InputError("Name the table in the database, with --from schema.table or `read: {table: ...}`.")
         sql = "SELECT getdatabaseencoding(), EXISTS (SELECT 1 FROM pg_collation WHERE collname = 'und-x-icu')"
@@ -210,6 +209,7 @@ class PostgresEngine(SqlEngine):
             columns,
             {"format": "PostgreSQL"} | ({"row_security": True} if row_security else {}),
         )
+        self.url, self.settings = url, ("table", "row_security")
 
     def run(self, sql: str) -> Answer:
         cursor = _fetch(self.session, sql)

@@ -12,17 +12,12 @@ from typing import Any
 import polars as pl
 from sqlglot import exp
 
-from fairquality.basics.errors import InputError, Unreadable
-from fairquality.basics.files import local
-from fairquality.catalog.model import Read
-from fairquality.query.model import Answer
-from fairquality.sources.dialect import Dialect
-from fairquality.sources.files import opened
-from fairquality.sources.frame import position
-from fairquality.sources.parquet import LAKES, lake_error, refuse_lakes
-from fairquality.sources.patterns import for_java
-from fairquality.sources.sql_cells import PLAIN_NUMBER, Stored, Type
-from fairquality.sources.sql_engine import SqlEngine
+from fairquality import InputError
+from fairquality.toolkit import LAKES, Answer, Opener, Read, Unreadable, lake_error, local, position, refuse_lakes
+from fairquality_databases.dialect import Dialect
+from fairquality_databases.patterns import for_java
+from fairquality_databases.sql_cells import PLAIN_NUMBER, Stored, Type
+from fairquality_databases.sql_engine import SqlEngine
 
 # TIMESTAMPADD and its kin go by the session's time zone, even for a timestamp that has none. Intervals do not.
 _EPOCH = "TIMESTAMP_NTZ '1970-01-01'"
@@ -126,10 +121,10 @@ def _without_inference(session: Any) -> Iterator[None]:
 
 
 @contextmanager
-def on_spark(table: Any, read: Read) -> Iterator[SparkEngine]:
+def on_spark(table: Any, read: Read, opener: Opener) -> Iterator[SparkEngine]:
     with ExitStack() as stack:
         frame, name, read_as = (
-            (table, "a Spark frame", {}) if hasattr(type(table), "sparkSession") else _load(table, read, stack)
+            (table, "a Spark frame", {}) if hasattr(type(table), "sparkSession") else _load(table, read, opener, stack)
         )
         session, view = frame.sparkSession, f"fairquality_{uuid.uuid4().hex}"
         if int(session.version.partition(".")[0]) < 4:
@@ -148,7 +143,7 @@ def on_spark(table: Any, read: Read) -> Iterator[SparkEngine]:
                 session.catalog.dropTempView(view)
 
 
-def _load(table: Any, read: Read, stack: ExitStack) -> tuple[Any, str, dict[str, Any]]:
+def _load(table: Any, read: Read, opener: Opener, stack: ExitStack) -> tuple[Any, str, dict[str, Any]]:
     """Parquet and tables are read by Spark. Anything else is read here first, so that it means what it always does."""
     session, is_named = _session(), isinstance(table, str | os.PathLike)
     path = local(table) if is_named else None
@@ -167,7 +162,7 @@ def _load(table: Any, read: Read, stack: ExitStack) -> tuple[Any, str, dict[str,
             return session.table(table), name, {}
         except Exception as error:
             raise Unreadable(f"Spark finds no table or Parquet data at {name} ({type(error).__name__}).") from None
-    source = stack.enter_context(opened(table, read))
+    source = opener.frame(table, read)
     if source.ambiguous:
         raise InputError("On Spark, each column needs a name of its own.")
     copy = Path(stack.enter_context(TemporaryDirectory(prefix="fairquality-"))) / "table.parquet"

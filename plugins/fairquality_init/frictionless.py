@@ -9,12 +9,8 @@ from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
-from fairquality.basics.errors import InputError
-from fairquality.basics.files import local
-from fairquality.basics.text import fold
-from fairquality.basics.validation import validate
-from fairquality.catalog.model import Declaration
-from fairquality.query import dates
+from fairquality import InputError
+from fairquality.toolkit import Declaration, dates, fold, local, validate
 
 _CONSTRAINTS = {"minLength": "min_length", "maxLength": "max_length"} | {
     k: k for k in ("required", "unique", "pattern")

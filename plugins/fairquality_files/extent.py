@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from fairquality.basics import limits
-from fairquality.basics.errors import InputError
+from fairquality import InputError
+from fairquality.toolkit import limits
 
 _FILLED = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 

@@ -4,10 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from fairquality.basics.errors import InputError
-from fairquality.basics.text import tidy
-from fairquality.sources.frame import Frame
-from fairquality.sources.memory import from_pandas, typed
+from fairquality import InputError
+from fairquality.toolkit import Frame, from_pandas, tidy, typed
 
 READERS = {".dta": "dta", ".sav": "sav", ".zsav": "sav", ".por": "por", ".sas7bdat": "sas7bdat", ".xpt": "xport"}
 

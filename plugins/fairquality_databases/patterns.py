@@ -2,7 +2,7 @@
 
 import re
 
-from fairquality.basics.errors import Lacks
+from fairquality import Lacks
 
 _CLASS = r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]"
 _ESCAPE = r"\\[xu]\{\w+\}|\\x\w\w|\\u\w{4}|\\[pP](?:\{[^}]*\}|\w)|\\."

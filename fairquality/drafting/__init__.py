@@ -1,1 +1,0 @@
-"""`init`: a first catalog, drafted from the data."""

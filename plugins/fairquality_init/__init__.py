@@ -1,0 +1,1 @@
+"""`fairquality init`, which drafts a catalog from a table."""

@@ -14,7 +14,7 @@ from fairquality.needs.records import Encoder, Records
 from fairquality.needs.table import Column, Groups, Need, Table
 from fairquality.needs.tally import Floats
 from fairquality.query.plan import together
-from fairquality.register.decorators import measure, rate, report_format, rule, source, synthesis
+from fairquality.register.decorators import measure, rate, report_format, rule, source, statistic, synthesis
 from fairquality.register.entries import Baseline, CatalogFile
 from fairquality.register.hooks import hookimpl
 from fairquality.register.keys import CatalogKeys, ColumnKeys
@@ -24,8 +24,9 @@ from fairquality.reports.report import Report
 from fairquality.results.figures import Dot, Dots, Line, Lines, Listing, Row
 from fairquality.results.judging import Value
 from fairquality.results.model import Group, Result, name_of
-from fairquality.stats.fractions import fractions_of
-from fairquality.stats.rates import Rates
+from fairquality.stats.estimates import Estimates, Rates
+from fairquality.stats.gathering import fractions_of
+from fairquality.stats.metrics import metric
 
 __all__ = [
     "Audit",
@@ -40,6 +41,7 @@ __all__ = [
     "Dot",
     "Dots",
     "Encoder",
+    "Estimates",
     "Floats",
     "Group",
     "Groups",
@@ -71,12 +73,14 @@ __all__ = [
     "fractions_of",
     "hookimpl",
     "measure",
+    "metric",
     "name_of",
     "rate",
     "read_records",
     "report_format",
     "rule",
     "source",
+    "statistic",
     "synthesis",
     "together",
     "verify",

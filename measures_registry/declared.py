@@ -49,7 +49,10 @@ def declared(entry: tk.Standard) -> tk.Measure:
         rows = tk.Rows(used=0, left_out=0)
         if is_share:
             return fq.Value.ratio(evidence.a, evidence.b, complement=entry.x == "1 − A / B", summary=summary, rows=rows)
-        return fq.Value(evidence.a - evidence.b, summary=summary, rows=rows, details={"a": evidence.a, "b": evidence.b})
+        terms = tk.Quotient(a=evidence.a, b=evidence.b)
+        return fq.Value(
+            terms.a - terms.b, summary=summary, rows=rows, quotient=terms, details=dict(terms), unprinted=["a", "b"]
+        )
 
     return fq.measure(
         **entry.about,

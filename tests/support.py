@@ -21,6 +21,8 @@ DATA_KEYS = {
         "prediction",
         "favourable",
         "score",
+        "unit",
+        "derive",
         "count",
         "weight",
         "missing",

@@ -24,7 +24,8 @@ from fairquality.register.entries import Format
 from fairquality.register.register import Register
 from fairquality.reports.branding import Branding
 from fairquality.reports.report import Report
-from fairquality.results.model import AuditFile, Result
+from fairquality.results.migration import from_format_1
+from fairquality.results.model import FORMAT, AuditFile, Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,8 +51,12 @@ class Audit(AuditFile):
                 content = None
             if not isinstance(content, dict) or not isinstance(content.get("format"), int):
                 raise InputError("This is not an audit file. Make one with `fairquality audit DATA -o audit.json`.")
-            if content["format"] > 1:
+            if content["format"] > FORMAT:
                 raise InputError(f"It has format {content['format']}, which needs a later release of fairquality.")
+            try:
+                content = from_format_1(content) if content["format"] == 1 else content
+            except (KeyError, TypeError, AttributeError, ValueError):
+                raise InputError("This audit file is damaged: a part of it is missing or has another form.") from None
             audit = validate(cls, content)
         audit._inputs = (local(path).absolute(),)
         return audit

@@ -35,5 +35,6 @@ async def predicted(table: Table) -> tuple[Table, BaselineRecord]:
     source.read_as = table.dataset.engine.read_as
     changes = {"where": None, "baseline": False, "score": SCORE, "prediction": f"{quoted(SCORE)} >= 0.5"}
     dataset = Dataset(PolarsEngine(source), data.model_copy(update=changes), {}, view.others)
+    dataset.compared_by = table.dataset.compared_by
     about = BaselineRecord(model=model.description, columns=tuple(encoder.columns), rows=len(records))
     return Table(dataset, table.catalog, table.register, table.others), about

@@ -8,7 +8,7 @@ from fairquality.basics.errors import InputError, located, unknown
 from fairquality.basics.validation import Model, validate
 from fairquality.catalog.model import Check
 from fairquality.catalog.resolve import Resolved
-from fairquality.register.entries import Described, Measure
+from fairquality.register.entries import Measure, Synthesis
 from fairquality.register.register import Register
 from fairquality.results.model import Limit
 from fairquality.stats.gaps import Gap, Options
@@ -46,7 +46,7 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> ReadyCheck:
     with located(place("measure")):
         measure = register.measures[str(check.measure)]
     given = {**measure.defaults, **{key: value for key, value in check.params.items() if value is not None}}
-    compares = measure.meta.kind == "rate" or (measure.meta.kind == "rule" and bool(check.by))
+    compares = measure.meta.is_estimate or (measure.meta.kind == "rule" and bool(check.by))
     with located(place("synthesis")):
         synthesis = register.syntheses[str(given.pop("synthesis", "range"))] if compares else None
     models: list[type[Model]] = [measure.parameters, *([_Grouped] if compares or measure.need.grouped else [])]
@@ -80,7 +80,10 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> ReadyCheck:
         shown |= value.model_dump(mode="json", exclude_unset=model in (_Grouped, Options), exclude_none=True)
     with located(place()):
         _check_shape(check, measure)
-        limit = _limit(check, synthesis or measure, resolved.catalog.sources.get(name))
+        limit = _limit(check, measure, synthesis)
+        if limit:
+            origin = {"source": resolved.catalog.sources.get(name), "is_users": name in resolved.own_limits}
+            limit = limit.model_copy(update=origin)
         if limit and synthesis and not synthesis.interval and check.judge != "value":
             raise InputError(
                 f"The synthesis {synthesis.name} has no interval, so a limit on it cannot allow for chance, and it may "
@@ -103,23 +106,28 @@ def _check_shape(check: Check, measure: Measure) -> None:
             f"{measure.name} does not compare groups, so it takes no `by`. Use `within` for one result each."
         )
     if check.column and not measure.need.per_column:
-        raise InputError(f"{measure.name} takes no `column`." + (" Did you mean `by`?" * measure.need.grouped))
+        hint = " Did you mean `by`?" if measure.need.grouped else ""
+        raise InputError(f"{measure.name} takes no `column`.{hint}")
 
 
-def _limit(check: Check, judged: Described, source: str | None) -> Limit | None:
+def _limit(check: Check, measure: Measure, synthesis: Synthesis | None) -> Limit | None:
     if not check.has_limit:
         return None
+    judged = synthesis or measure
     low, high = judged.meta.range
+    least, most = measure.meta.range
+    if synthesis and synthesis.meta.in_units and least is not None and most is not None:
+        high = most - least
     for bound in (check.min, check.max):
         if bound is not None and ((low is not None and bound < low) or (high is not None and bound > high)):
             raise InputError(f"The limit {bound:g} is outside the values of {judged.name}. Write 80% as 0.8.")
     if check.min is not None and check.max is not None and check.min > check.max:
         raise InputError("`min` is above `max`.")
     right = {"higher": "min", "lower": "max", None: None}[judged.meta.better]
-    is_gap = judged.meta.kind == "synthesis" or judged.meta.characteristic == "fairness"
+    is_gap = judged.meta.kind == "synthesis" or judged.meta.question == "treatment"
     if is_gap and right and getattr(check, right) is None:
         raise InputError(
             f"This check compares groups by `{judged.name}`, where {judged.meta.better} is fairer, "
             f"so its limit should be `{right}`."
         )
-    return Limit(min=check.min, max=check.max, judge=check.judge or "interval", source=source)
+    return Limit(min=check.min, max=check.max, judge=check.judge or "interval")

@@ -60,11 +60,7 @@ def check_measure(
         for result in results:
             lacks = what != "the table" and (result.reason or "").startswith("Needs")
             _require(result.verdict != "error" or lacks, f"on {what}: {result.reason}")
-            low, high = (
-                register.syntheses[result.params["synthesis"]].meta.range
-                if "synthesis" in result.params
-                else meta.range
-            )
+            low, high = register.syntheses[result.params["synthesis"]].meta.range if result.synthesis else meta.range
             if result.value is not None:
                 inside = (low is None or low - 1e-9 <= result.value) and (high is None or result.value <= high + 1e-9)
                 _require(inside, f"on {what}, the value {result.value} is outside its range")

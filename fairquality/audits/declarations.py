@@ -42,6 +42,7 @@ def _strict_checks(register: Register) -> list[ReadyCheck]:
             check = {"id": measure.name, "measure": measure.name, **limit}
             resolved.add({"checks": [check], "sources": {measure.name: "The declarations, which allow no exception."}})
             resolved.optional.add(measure.name)
+            resolved.own_limits.clear()
     return [prepare(check, resolved, register) for check in resolved.catalog.checks]
 
 

@@ -1,24 +1,21 @@
 """Fans a check out over columns, groups and strata, and turns each outcome, good or bad, into a result."""
 
-import json
-import math
 import traceback
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Any
-
-import pydantic_core
 
 from fairquality.audits.checks import ReadyCheck
+from fairquality.audits.recording import result_of
 from fairquality.audits.values import compute
 from fairquality.basics import limits
 from fairquality.basics.errors import InputError, Lacks, Undefined, located
 from fairquality.needs.table import AsksForModel, Table
 from fairquality.query.plan import together
-from fairquality.results.judging import Value, judge, judge_span
-from fairquality.results.model import Limit, Result, Rows, Verdict
+from fairquality.results.judging import Value
+from fairquality.results.model import Result, Rows, Verdict
+from fairquality.results.reasons import Reason
 
 
 async def evaluate(prepared: ReadyCheck, table: Table) -> list[Result]:
@@ -95,7 +92,11 @@ def _lacking(prepared: ReadyCheck, table: Table, lack: Lacks) -> Result:
         verdict = "error"
     elif (prepared.is_users and has_limit) or _is_declared(prepared, table):
         verdict = "inconclusive"
-    return _result(prepared, replace(table, used=set()), None, Value(None, reason=f"Needs {lack}."), verdict)
+    return result_of(prepared, replace(table, used=set()), None, _needing(lack), verdict)
+
+
+def _needing(lack: Lacks) -> Value:
+    return Value(None, reasons=[Reason.of("needs", text=str(lack))])
 
 
 async def _stratified(prepared: ReadyCheck, table: Table, within: tuple[str, ...]) -> list[Result] | Lacks:
@@ -115,15 +116,13 @@ async def _stratified(prepared: ReadyCheck, table: Table, within: tuple[str, ...
     if all(isinstance(outcome, Lacks) for outcome in outcomes):
         return next((outcome for outcome in outcomes if isinstance(outcome, Lacks)), Lacks("rows"))
     return [
-        _result(prepared, scope, None, Value(None, reason=f"Needs {outcome}."))
-        if isinstance(outcome, Lacks)
-        else outcome
+        result_of(prepared, scope, None, _needing(outcome)) if isinstance(outcome, Lacks) else outcome
         for scope, outcome in zip([*scopes, table], outcomes, strict=False)
     ]
 
 
 async def _attempt(prepared: ReadyCheck, table: Table, adjust_for: tuple[str, ...] = ()) -> Result | Lacks:
-    result = partial(_result, prepared, table, dict.fromkeys(adjust_for, "*"))
+    result = partial(result_of, prepared, table, dict.fromkeys(adjust_for, "*"))
     try:
         return result(await compute(prepared, table, adjust_for))
     except Lacks as lack:
@@ -134,74 +133,12 @@ async def _attempt(prepared: ReadyCheck, table: Table, adjust_for: tuple[str, ..
     except (InputError, AsksForModel):
         raise
     except (Exception, SystemExit) as error:
+        if table.register.traceback:
+            raise
         # An exception's message may quote cells, so only its type and place are kept.
         frames = traceback.extract_tb(error.__traceback__)
         own = getattr(getattr(prepared.measure.function, "__code__", None), "co_filename", None)
         frame = next((frame for frame in reversed(frames) if frame.filename == own), frames[-1])
         reason = f"The measure raised {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}."
+        reason += " --traceback shows more."
         return result(Value(None, reason=reason), "error")
-
-
-def _result(
-    prepared: ReadyCheck,
-    table: Table,
-    adjusted: dict[str, str] | None,
-    found: Value,
-    verdict: Verdict | None = None,
-) -> Result:
-    if found.value is None or not math.isfinite(found.value):
-        found = replace(
-            found, value=None, interval=None, reason=found.reason or "The measure has no finite value here."
-        )
-    limit = prepared.limit
-    if limit and limit.judge == "interval" and not (found.interval or prepared.gap):
-        if prepared.check.judge and found.value is not None:
-            raise InputError(f"{prepared.measure.name} has no interval, so it cannot have `judge: interval`.")
-        limit = limit.model_copy(update={"judge": "value"})
-    verdict = verdict or judge(limit, found)
-    reason = found.reason or ("The interval spans the limit." if verdict == "inconclusive" else None)
-    is_undecided_stratum = verdict == "inconclusive" and bool(table.stratum and prepared.gap)
-    if is_undecided_stratum:
-        reason = f"{reason} A stratum can only fail: the adjusted result decides."
-    return Result(
-        id=prepared.id,
-        measure=prepared.measure.name,
-        by=table.by,
-        column=table.name or None,
-        within=adjusted or {grouping.column: grouping.names[code] for grouping, code in table.stratum} or None,
-        params=prepared.shown,
-        value=found.value,
-        interval=found.interval,
-        by_chance=found.by_chance,
-        verdict=verdict,
-        decides=found.decides and not is_undecided_stratum,
-        not_covered=tuple(found.not_covered),
-        p_value=found.p_value,
-        perfect_misses=found.perfect_misses,
-        uses=tuple(sorted(table.used)),
-        reason=reason,
-        summary=found.summary,
-        headline=found.headline,
-        figures=tuple(found.figures),
-        limit=limit,
-        rating=_rating(prepared, table, found.value),
-        rows=found.rows or Rows(used=0, left_out=0),
-        groups=tuple(g.model_copy(update={"details": _plain(g.details)}) if g.details else g for g in found.groups),
-        details=_plain(dict(found.details)),
-    )
-
-
-def _rating(prepared: ReadyCheck, table: Table, value: float | None) -> str | None:
-    """Only a standard's share of good items, or of bad ones, has a rating."""
-    meta = prepared.measure.meta
-    if value is None or prepared.gap or not (meta.standard and meta.better and meta.range == (0, 1)):
-        return None
-    bands, good = table.catalog.bands, value if meta.better == "higher" else 1 - value
-    reached = [name for name, low in bands.items() if judge_span(Limit(min=low), good, good) == "pass"]
-    return max(reached, key=bands.__getitem__, default=None)
-
-
-def _plain(details: dict[str, Any]) -> dict[str, Any]:
-    """As strict JSON would give it back."""
-    text = pydantic_core.to_json(details, inf_nan_mode="null", fallback=lambda value: value.tolist())
-    return dict(json.loads(text))

@@ -7,7 +7,8 @@ import polars as pl
 from fairquality.basics.errors import InputError
 from fairquality.basics.files import replacing
 from fairquality.basics.text import FORMULA
-from fairquality.query.dataset import Dataset, both
+from fairquality.query.dataset import Dataset
+from fairquality.query.parsing import both
 from fairquality.sources.polars_engine import PolarsEngine
 
 

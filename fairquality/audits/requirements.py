@@ -9,7 +9,7 @@ from fairquality.basics.errors import listed
 from fairquality.catalog.model import Catalog
 from fairquality.catalog.requirements import EXCLUSIONS, Requirement
 from fairquality.register.entries import Metadata
-from fairquality.results.model import REQUIREMENT, Assessment, Item, Result, Rows, Status, name_of, worst
+from fairquality.results.model import REQUIREMENT, Assessment, Item, Result, Status, name_of, worst
 
 META = Metadata(
     id=REQUIREMENT,
@@ -36,10 +36,7 @@ def assess(
         own = [r.effect for name in requirement.all_checks for r in evidence.results(requirement, name)]
         if "missing" in statuses:
             reason = f"Evidence is missing: {listed(item.name for item in items if item.status == 'missing')}."
-            rows = Rows(used=0, left_out=0)
-            gaps.append(
-                Result(id=requirement.id, measure=REQUIREMENT, verdict="inconclusive", reason=reason, rows=rows)
-            )
+            gaps.append(Result.stand_in(requirement.id, REQUIREMENT, reason))
         verdict = worst([*own, "inconclusive" if "missing" in statuses else "info" if items else "not_assessed"])
         about = requirement.model_dump(include={"id", "clause", "title", "text", "show", "splits"})
         found.append(Assessment(**about, status=status, verdict=verdict, evidence=items))
@@ -108,7 +105,7 @@ class _Evidence:
             for name in requirement.all_checks
             for result in self.results(requirement, name)
             for group in result.groups
-            if group.details.get("excluded")
+            if group.excluded
         }
         item = Item(name=EXCLUSIONS, kind="declaration", status="missing", asks=f"Why are {listed(shares)} left out?")
         if large := [name for name, share in shares.items() if share >= most * (1 - 1e-12)]:

@@ -64,7 +64,7 @@ def run_audit(job: Job, resolved: Resolved, register: Register) -> AuditFile:
     stand_ins = {meta.name: meta for meta in (unjudged.META, requirements.META)}
     content = catalog.model_dump(mode="json", exclude_unset=True) | {"bands": catalog.bands}
     return AuditFile(
-        format=1,
+        format=2,
         verdict="info" if verdict == "not_assessed" else verdict,
         title=catalog.title or f"Audit of {about.name}",
         created=datetime.now(UTC).isoformat(timespec="seconds"),

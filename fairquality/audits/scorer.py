@@ -45,8 +45,8 @@ class Scorer:
                 raise InputError(f"{result.measure}: {result.reason}")
             judged = found.syntheses.get(result.params.get("synthesis", "")) or found.measures[result.measure]
             # A gap that leaves out a group with no rate would flatter a model that never selects that group.
-            partial = any(group.value is None and not group.details.get("excluded") for group in result.groups)
-            unknown = result.value is None or (partial and "synthesis" in result.params)
+            partial = any(group.value is None and not group.excluded for group in result.groups)
+            unknown = result.value is None or (partial and result.synthesis)
             signed.append(math.nan if unknown else (result.value or 0) * (1 if judged.better == "higher" else -1))
         return float(np.min(signed))
 

@@ -62,6 +62,8 @@ async def measure(
     added = enforcing(catalogs_checks, table, running=running)
     checks = [*running, *added]
     dataset, engine = table.dataset, table.dataset.engine
+    named = (dataset.view.find(name) for check in checks for name in check.check.by or ())
+    dataset.compared_by = tuple(dict.fromkeys([*dataset.sensitive, *filter(None, named)]))
     notes, modelled, baseline = Notes(table), table, None
     if table.data.baseline and running:
         await together([survey.size(dataset), outcome(table, "label", places.get(("data", "label")))])
@@ -96,6 +98,7 @@ async def measure(
         knows_favourable=not dataset.suggests_harm,
         label=label,
         prediction=prediction,
+        unit=next(iter(modelled.dataset.units or dataset.units), None),
         baseline=baseline,
         merged={column: grouping.merged for column, grouping in table.groupings.items() if grouping.merged},
         notes=notes.texts,

@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from fairquality.needs.table import Table
-from fairquality.query.dataset import both
 from fairquality.query.model import Query
+from fairquality.query.parsing import both
 from fairquality.query.plan import together
 from fairquality.results.model import Result, Rows, Undecided
+from fairquality.results.reasons import Reason
 
 Run = Callable[[Table, set[str]], Awaitable[list[Result]]]
 """Runs the checks with these ids on a table."""
@@ -27,10 +28,7 @@ async def weigh(table: Table, count: int, results: list[Result], run: Run) -> tu
     wider = replace(table, dataset=table.dataset.with_undecided(), groupings={}, tallies={})
     passing = {result.id for result in results if result.effect == "pass"}
     again = {result.identity: result for result in await run(wider, passing)} if passing else {}
-    reason = (
-        f"`where` cannot decide {count:,} rows, since a cell is missing or cannot be read, and with them this check "
-        "does not pass. Mend those cells, or say in `where` what becomes of them."
-    )
+    reason = Reason.of("undecided", rows=count)
 
     def weighed(result: Result) -> Result:
         if result.rows.used and not result.is_stratum:

@@ -10,7 +10,8 @@ from fairquality.basics.validation import Location
 from fairquality.catalog.model import Catalog, Classes, SecondTable
 from fairquality.needs.table import Table
 from fairquality.register.entries import Metadata
-from fairquality.results.model import UNJUDGED, Result, Rows, TableRecord
+from fairquality.results.model import UNJUDGED, Result, TableRecord
+from fairquality.results.reasons import Reason
 
 META = Metadata(
     id=UNJUDGED,
@@ -21,7 +22,7 @@ META = Metadata(
     characteristic="scope",
     plugin="fairquality",
 )
-_OUTCOMES = ("prediction", "score", "label")
+_OUTCOMES = ("prediction", "score", "label", "outcome")
 _ANYWHERE = ("decimal", "day_first", "first_year", "engine")
 """The keys of `read` that apply to every source."""
 
@@ -32,15 +33,14 @@ class Unjudged(NamedTuple):
 
     @property
     def result(self) -> Result:
-        rows = Rows(used=0, left_out=0)
-        return Result(id=self.name, measure=UNJUDGED, verdict="inconclusive", reason=self.reason, rows=rows)
+        return Result.stand_in(self.name, UNJUDGED, self.reason)
 
 
 def without_idle_passes(results: list[Result], about: TableRecord) -> list[Result]:
     """Where everyone has the same outcome, no comparison of groups can fail, so none has passed."""
     for role, outcome in (("prediction", about.prediction), ("label", about.label)):
         if outcome and outcome.is_constant:
-            reason = f"The {role}, {outcome.definition}, is the same for everyone, so no group can differ. Is it meant?"
+            reason = Reason.of("constant", text=f"{role}, {outcome.definition},")
             results = [
                 r.held_back(reason) if r.by and r.effect == "pass" and _subject(r.uses) == role else r for r in results
             ]
@@ -92,9 +92,11 @@ class Given:
         """What only serves other things, and had nothing to serve."""
         data, used = self._catalog.data, {role for result in self.results for role in result.uses}
         subject = _subject([role for role in _OUTCOMES if self._has(self.table, role)])
-        for role in ("label", "score", "weight"):
+        for role in ("label", "outcome", "score", "weight"):
             if getattr(data, role) and role not in used and role != subject and not (role == "label" and data.baseline):
                 yield f"No check uses the {role}."
+        if self.table.dataset.unit and "unit" not in used:
+            yield "No check uses the unit."
         is_two_sided = not isinstance(data.prediction or data.label, Classes) and subject is not None
         if "favourable" in data.model_fields_set and not is_two_sided:
             yield "`favourable` has no effect, since there is no outcome with two values."
@@ -106,7 +108,7 @@ class Given:
     def _outcomes(self, table: Table, name: str | None, given: set[str]) -> Iterator[Unjudged]:
         role = _subject(list(given))
         using = [result for result in self._assessed(name) if role in result.uses]
-        fairness = [r for r in using if r.by or self.measures[r.measure].characteristic == "fairness"]
+        fairness = [r for r in using if r.by or self.measures[r.measure].question == "treatment"]
         # Without groups or a model, a label is there to have its quality judged.
         judging = using if role == "label" and not table.dataset.sensitive else fairness
         if role is None or any(result.effect != "info" for result in judging):

@@ -111,9 +111,11 @@ class TableSettings(Model):
     label: Classes | str | None = None
     prediction: Classes | str | None = None
     favourable: Annotated[Literal["positive", "negative"], Lowered] = "positive"
+    outcome: str | None = Field(None, description="The true value, where it is a number. The score predicts it.")
     score: str | None = None
     count: str | None = None
     weight: str | None = None
+    unit: str | None = Field(None, description="Rows with one value here are one person. `none` turns the guess off.")
     ignore: Texts = Field((), description="Columns that are not features, and that no model may use.")
     missing: Texts = ()
     columns: dict[str, Annotated[Declaration, BeforeValidator(lambda value: value or {})]] = {}

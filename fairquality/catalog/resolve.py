@@ -35,6 +35,8 @@ class Resolved:
     """The ids of checks from built-in catalogs, which are not assessed when they lack something."""
     amended: set[str] = field(default_factory=set)
     """Those of them that the user changed, and so expects to run."""
+    own_limits: set[str] = field(default_factory=set)
+    """The ids of the checks whose limit a user set."""
     names: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
 
@@ -111,6 +113,7 @@ class Resolved:
             if check.measure or {"min", "max"} & check.model_fields_set:
                 origin = f"Set in {Path(document.name).name}." if document.name else "Set by the caller."
                 self.content.setdefault("sources", {})[name] = origin
+                (self.own_limits.discard if built_in else self.own_limits.add)(name)
         for section in ("sources", "changes"):
             for name in getattr(catalog, section).keys() - self.checks.keys():
                 with located(document.place((section, name))):

@@ -64,11 +64,15 @@ def audit(
     favourable: Annotated[
         str | None, Option(metavar="positive|negative", help="Which outcome is good for the person.")
     ] = None,
-    score: Annotated[str | None, Option(metavar="COLUMN", help="The model's score.")] = None,
+    outcome: Annotated[str | None, Option(metavar="COLUMN", help="The true value, where it is a number.")] = None,
+    score: Annotated[
+        str | None, Option(metavar="COLUMN", help="The model's score, or the number that it predicts.")
+    ] = None,
     baseline: Annotated[bool, Option("--baseline", help="Audit the predictions of a simple model.")] = False,
     ignore: Ignored = None,
     count: Annotated[str | None, Option(metavar="COLUMN", help="How many people each row stands for.")] = None,
     weight: Annotated[str | None, Option(metavar="COLUMN", help="A sampling weight.")] = None,
+    unit: Annotated[str | None, Option(metavar="COLUMN|none", help="Rows with one value here are one person.")] = None,
     where: Annotated[str | None, Option(metavar="CONDITION", help="Audit only these rows.")] = None,
     missing: Missing = None,
     as_of: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="The day from which ages are counted.")] = None,
@@ -99,7 +103,9 @@ def audit(
             label=label,
             prediction=prediction,
             favourable=favourable,
+            outcome=outcome,
             score=score,
+            unit=unit,
             baseline=baseline or None,
             ignore=ignore,
             count=count,

@@ -86,9 +86,10 @@ class Diff:
         if old and new is None and old.is_stratum and not old.decides:
             return  # a thin stratum comes and goes
         if new is None or (had_value and new.verdict in ("error", "not_assessed")):
-            was_there = old is not None and old.verdict != "not_assessed"
-            text = f"It is no longer assessed. {new.reason}" if new else "It has vanished."
-            yield from [Change("worse", identity, text)] * was_there
+            if old is not None and old.verdict != "not_assessed":
+                yield Change(
+                    "worse", identity, f"It is no longer assessed. {new.reason}" if new else "It has vanished."
+                )
             return
         if old and not _same_check(old, new):
             yield Change(
@@ -120,14 +121,14 @@ class Diff:
         record = self.audits[-1]
         if redefined(*self.audits[-2:]):
             return False
-        judged = record.syntheses.get(new.params.get("synthesis", "")) or record.measures[new.measure]
+        judged = record.judged_by(new)
         if old.value is None or new.value is None or SEVERITY.index(new.verdict) < SEVERITY.index(old.verdict):
             return False
         return new.value > old.value if judged.better == "higher" else new.value < old.value
 
     def _new_verdict(self, old: Result | None, new: Result) -> tuple[Kind, str]:
         """For a verdict that changed while no test found the result worse."""
-        is_fact = not (new.interval or "synthesis" in new.params or is_about_sizes(new, self.audits[-1]))
+        is_fact = not (new.interval or new.synthesis or is_about_sizes(new, self.audits[-1]))
         has_crossed = bool(
             old and old.verdict == "pass" and new.interval and new.limit and new.limit.judge == "interval"
         )
@@ -151,10 +152,9 @@ class Diff:
 
     def _gone(self, identity: Identity, old: Result, new: Result) -> list[Change]:
         """A thin cell of an intersection or a stratum comes and goes by chance. A column's own group must stay."""
-        searched = "rate" in old.details or ("rows_needed" in old.details and "synthesis" not in old.params)
-        if searched or "groups_not_listed" in new.details:
-            return []  # these list only some of the groups
-        present = {group.key for group in new.groups} if new.groups or "synthesis" in new.params else None
+        if not new.lists_all_groups:
+            return []
+        present = {group.key for group in new.groups} if new.groups or new.synthesis else None
         people = [result.rows.used + result.rows.left_out for result in (old, new)]
         gone = [group for group in old.groups if present is not None and group.key not in present]
         if len(old.by) > 1 or old.within:
@@ -265,7 +265,7 @@ def diff(*audits: AuditFile) -> Diff:
 def _same_check(old: Result, new: Result) -> bool:
     """A parameter that only one of them has may just be a default of another release."""
     shared = old.params.keys() & new.params.keys()
-    if "synthesis" in new.params:
+    if new.synthesis:
         shared -= Options.model_fields.keys()  # `loosening` judges these
     return old.measure == new.measure and all(old.params[key] == new.params[key] for key in shared)
 
@@ -275,6 +275,8 @@ def _points(shift: float) -> str:
 
 
 def _listed(title: str, header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Section:
-    caption = w.counted(len(rows), "row") + f", of which the first {_MOST_ROWS} are shown" * (len(rows) > _MOST_ROWS)
+    caption = w.counted(len(rows), "row")
+    if len(rows) > _MOST_ROWS:
+        caption += f", of which the first {_MOST_ROWS} are shown"
     items = tuple(Row(cells=row) for row in rows[:_MOST_ROWS])
     return Section(title=title, figures=(Listing(title=caption, header=header, items=items),))

@@ -22,7 +22,7 @@ def loosening(old: Result, new: Result, before: AuditFile, after: AuditFile) -> 
         return "Its limit was loosened: the value is judged, and no longer the whole interval."
     for name, option in Options.model_fields.items():  # each lets more through as it rises
         was, now = (result.params.get(name, option.default) for result in (old, new))
-        if "synthesis" in new.params and now > was:
+        if new.synthesis and now > was:
             return f"It was loosened: `{name}` rose from {was:g} to {now:g}."
     keys = after.measures[new.measure].enforces
     was, now = _declared(before, old, keys), _declared(after, new, keys)
@@ -39,7 +39,8 @@ def loosening(old: Result, new: Result, before: AuditFile, after: AuditFile) -> 
 def redefined(before: AuditFile, after: AuditFile) -> list[str]:
     """The changed keys that say who counts and what is good. A new prediction or score is a new model instead."""
     old, new = (record.catalog.resolved.get("data", {}) for record in (before, after))
-    defaults = {"where": None, "favourable": "positive", "label": None, "weight": None, "count": None, "missing": None}
+    defaults = dict.fromkeys(["where", "label", "outcome", "weight", "count", "unit", "missing", "derive"])
+    defaults["favourable"] = "positive"
     return [key for key, usual in defaults.items() if (old.get(key) or usual) != (new.get(key) or usual)]
 
 
@@ -64,7 +65,7 @@ def _is_the_releases(old: Result, before: AuditFile, after: AuditFile) -> bool:
     is_untouched = all(
         old.id in each.catalog.optional and old.id not in each.catalog.amended for each in (before, after)
     )
-    was_set = bool(old.limit and (old.limit.source or "").startswith("Set "))
+    was_set = bool(old.limit and old.limit.is_users)
     is_upgrade = before.plugins != after.plugins and set(before.catalog.names) <= set(after.catalog.names)
     return is_untouched and is_upgrade and not was_set
 

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairquality.needs.tally import Floats, Mask
+from fairquality.needs.tally import Mask
 from fairquality.reports import wording as w
-from fairquality.results.model import AuditFile, Key, Result, name_of
-from fairquality.stats.rates import clopper_pearson
+from fairquality.results.model import AuditFile, Estimate, Interval, Key, Result, name_of
+from fairquality.stats.bounds import ALPHA, Bounded, deviate
+from fairquality.stats.estimates import Estimates, Margins, Rates
 
-_Z = NormalDist().inv_cdf
+_ROUNDING = 1e-9
 POWER = 0.9
 
 
@@ -38,8 +39,16 @@ class Test(ABC):
         return None
 
 
-Side = tuple[Floats, Floats, Floats, Floats]
-"""In one audit: the groups' rates and sizes, then the rest's."""
+class Point(NamedTuple):
+    """One group in one audit."""
+
+    value: float
+    n: float
+    interval: Interval | None
+
+
+Sides = tuple[Estimates, Estimates]
+"""In one audit: the groups, and for each the rest."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,9 @@ class AgainstRest(Test):
     """From the first of the audits to the last."""
 
     keys: tuple[Key, ...]
-    counts: tuple[tuple[tuple[float, float], ...], ...]
-    """By audit and group: the rate, and its sample size."""
+    points: tuple[tuple[Point, ...], ...]
+    """By audit and group."""
+    are_rates: bool
     ratios: bool
     hidden: frozenset[Key]
 
@@ -56,63 +66,53 @@ class AgainstRest(Test):
     def comparisons(self) -> int:  # type: ignore[override]
         return len(self.keys) if len(self.keys) > 2 else 1
 
-    def _sides(self) -> Iterator[Side]:
-        table = np.array(self.counts).transpose(0, 2, 1)
-        weight = table[:, 1].sum(axis=0)  # the same in all, or a new mix of groups would pass for a new rate
-        others = weight.sum() - weight
-        for p, n in table:
-            rest = ((p @ weight - p * weight) / others).clip(0, 1)
-            yield p, n, rest, others**2 / ((weight**2 / n).sum() - weight**2 / n)
+    def _sides(self) -> Iterator[Sides]:
+        # The weights are the same in all audits, or a new mix of groups would pass for a new value.
+        weight = np.array([[point.n for point in points] for points in self.points], dtype=np.float64).sum(axis=0)
+        for points in self.points:
+            p, n = np.array([(point.value, point.n) for point in points], dtype=np.float64).T
+            own: Estimates = Rates(self.keys, p, n, weight)
+            if not self.are_rates:
+                low, high = np.array([point.interval for point in points]).T
+                own = Margins(self.keys, p, n, weight, down=p - low, up=high - p)
+            yield own, own.rest()
 
-    def _difference(self, side: Side, alpha: float) -> tuple[Floats, Floats, Floats]:
-        """Each group less the rest, and MOVER's margins below and above that."""
-        points = []
-        for p, n in (side[:2], side[2:]):
-            low, high = clopper_pearson(p, n, alpha)
-            floor = np.minimum(0.5 / n, high)
-            scaled = (
-                np.log(np.maximum([low + 1e-300, p, high], [0 * p, floor, floor])) if self.ratios else [low, p, high]
-            )
-            points.append((scaled[1], scaled[1] - scaled[0], scaled[2] - scaled[1]))
-        (own, own_down, own_up), (rest, rest_down, rest_up) = points
-        return own - rest, np.hypot(own_down, rest_up), np.hypot(own_up, rest_down)
+    def _difference(self, sides: Sides, alpha: float) -> Bounded:
+        """Each group less the rest."""
+        own, rest = (self._logarithm(side, alpha) if self.ratios else side.bounded(alpha) for side in sides)
+        return own.minus(rest)
 
-    def _distance(self, side: Side, alpha: float) -> tuple[Floats, Floats, Floats]:
-        """Each group's distance from the rest, and the margins towards the rest and away from it."""
-        difference, down, up = self._difference(side, alpha)
-        size, inward, outward = (
-            np.abs(difference),
-            np.where(difference > 0, down, up),
-            np.where(difference > 0, up, down),
-        )
-        return size, inward, np.maximum(outward, inward - 2 * size)
+    def _logarithm(self, side: Estimates, alpha: float) -> Bounded:
+        low, high = side.at_level(alpha)
+        floor = (np.minimum(0.5 / side.n, high) if self.are_rates else 0.01 * high).clip(min=1e-300)
+        return Bounded.between(*np.log([np.maximum(side.p, floor), low.clip(min=1e-300), np.maximum(high, floor)]))
 
     def shift(self, alpha: float) -> Shift | None:
-        before, after = self._sides()
-        (old, old_in, old_out), (new, new_in, new_out) = (self._distance(side, alpha) for side in (before, after))
-        if (apart := new - old > np.hypot(new_in, old_out)).any():
-            return Shift(True, self._moved(apart, "moved away from"))
-        if (closer := old - new > np.hypot(old_in, new_out)).any():
-            return Shift(False, self._moved(closer, "moved towards"))
+        old, new = (self._difference(sides, alpha).size() for sides in self._sides())
+        growth = new.minus(old)
+        if (growth.low > _ROUNDING).any():
+            return Shift(True, self._moved(growth.low > _ROUNDING, "moved away from"))
+        if (growth.high < -_ROUNDING).any():
+            return Shift(False, self._moved(growth.high < -_ROUNDING, "moved towards"))
         return None
 
-    def _moved(self, sure: Mask, how: str) -> str:
+    def _moved(self, sure: Mask, verb: str) -> str:
         before, *_, after = self._sides()
-        index = int(np.where(sure, np.abs(after[0] - before[0]), -1).argmax())
-        text = f"{name_of(self.keys[index])} {how} the other groups"
-        if self.keys[index] not in self.hidden and len(set(self.keys) - self.hidden) > 1:
-            rates = [w.percent(side[which][index], 1) for which in (0, 2) for side in (before, after)]
-            text += ": its rate went from {} to {}, and theirs from {} to {}".format(*rates)
-        return text + "."
+        index = int(np.where(sure, np.abs(after[0].p - before[0].p), -1).argmax())
+        text = f"{name_of(self.keys[index])} {verb} the other groups"
+        if self.keys[index] in self.hidden or len(set(self.keys) - self.hidden) < 2:
+            return text + "."
+        values = [float(sides[which].p[index]) for which in (0, 1) for sides in (before, after)]
+        shown = [w.percent(value, 1) if self.are_rates else w.number(value) for value in values]
+        noun = "rate" if self.are_rates else "value"
+        return f"{text}: its {noun} went from {shown[0]} to {shown[1]}, and theirs from {shown[2]} to {shown[3]}."
 
     def detectable(self, alpha: float) -> tuple[float, float] | None:
-        def variance(p: Floats, n: Floats) -> Floats:
-            smoothed = (p * n + 2) / (n + 4)
-            return np.asarray(smoothed * (1 - smoothed) / n)
-
-        error = np.sqrt(sum(variance(*side[:2]) + variance(*side[2:]) for side in self._sides()))
-        least = np.minimum(1, (_Z(POWER) - _Z(alpha / 2)) * error)
-        sizes = np.array(self.counts)[-1, :, 1]
+        if not self.are_rates:
+            return None
+        error = np.sqrt(sum(side.errors**2 for sides in self._sides() for side in sides))
+        least = np.minimum(1, (NormalDist().inv_cdf(POWER) + deviate(alpha)) * error)
+        sizes = np.array([point.n for point in self.points[-1]])
         return float(least[sizes.argmax()]), float(least[sizes.argmin()])
 
 
@@ -122,7 +122,7 @@ class Trend(AgainstRest):
     def shift(self, alpha: float) -> Shift | None:
         sides = list(self._sides())
         difference, down, up = np.array([self._difference(side, alpha) for side in sides]).transpose(1, 0, 2)
-        weight = np.array([1 / (1 / n + 1 / rest) for _, n, _, rest in sides])
+        weight = np.array([1 / (1 / own.n + 1 / rest.n) for own, rest in sides])
         weight /= weight.sum(axis=0)
         time = np.arange(len(sides))[:, None]
         time = time - (weight * time).sum(axis=0)
@@ -131,7 +131,7 @@ class Trend(AgainstRest):
         outward = [end * np.sign((end * difference).sum(axis=0)) for end in (first, last)]
         growth = outward[1] - outward[0]
         margin = np.sqrt(((growth * np.where(growth > 0, down, up)) ** 2).sum(axis=0))
-        sure = (growth * difference).sum(axis=0) > margin
+        sure = (growth * difference).sum(axis=0) > margin + _ROUNDING
         return Shift(True, self._moved(sure, f"drifted, over {len(sides)} audits, away from")) if sure.any() else None
 
     def detectable(self, alpha: float) -> None:
@@ -151,9 +151,8 @@ class Shares(Test):
 
     def shift(self, alpha: float) -> Shift | None:
         p, m, q, n = np.array(self.counts).T
-        (p_low, p_high), (q_low, q_high) = clopper_pearson(p, m, alpha), clopper_pearson(q, n, alpha)
-        margin = np.where(q > p, np.hypot(q - q_low, p_high - p), np.hypot(q_high - q, p - p_low))
-        return Shift(True, self.text) if (np.abs(q - p) > margin).any() else None
+        change = Rates((), q, n, n).bounded(alpha).minus(Rates((), p, m, m).bounded(alpha))
+        return Shift(True, self.text) if (change.size().low > 0).any() else None
 
 
 @dataclass(frozen=True)
@@ -165,16 +164,16 @@ class Intervals(Test):
     lower_is_better: bool
 
     def shift(self, alpha: float) -> Shift | None:
-        if abs(self.rise) <= self.margin * _Z(alpha / 2) / _Z(0.025):
+        if abs(self.rise) <= self.margin * deviate(alpha) / deviate(ALPHA):
             return None
         return Shift((self.rise > 0) == self.lower_is_better, "It moved by more than its intervals allow.")
 
 
 def tests_of(old: Result, new: Result, record: AuditFile) -> list[Test]:
     """`record` is the new result's."""
-    meta, synthesis = record.measures[new.measure], record.syntheses.get(new.params.get("synthesis", ""))
-    if synthesis:
-        return list(_of_rates(AgainstRest, [old, new], record))
+    meta = record.measures[new.measure]
+    if new.synthesis:
+        return list(_of_groups(AgainstRest, [old, new], record))
     if old.value is None or new.value is None or not meta.better:
         return []
     if old.interval and new.interval:
@@ -201,31 +200,34 @@ def tests_of(old: Result, new: Result, record: AuditFile) -> list[Test]:
 
 def trends_of(results: Sequence[Result], record: AuditFile) -> list[Test]:
     """`record` is the last result's."""
-    return list(_of_rates(Trend, results, record)) if "synthesis" in results[-1].params else []
+    return list(_of_groups(Trend, results, record)) if results[-1].synthesis else []
 
 
 def is_about_sizes(result: Result, record: AuditFile) -> bool:
     """The groups' sizes vary from sample to sample, unlike a quality rule's faults, which are wrong in any."""
-    return bool(result.by) and record.measures[result.measure].characteristic in ("coverage", "balance")
+    return bool(result.by) and record.measures[result.measure].question == "representation"
 
 
-def _of_rates(test: type[AgainstRest], results: Sequence[Result], record: AuditFile) -> Iterator[Test]:
-    def parts(result: Result) -> dict[str, dict[Key, tuple[float, float]]]:
-        own = {"": [(g.value, g.effective_n or g.n) for g in result.groups]}
-        return {
-            name: {
-                g.key: (p, n)
-                for g, (p, n) in zip(result.groups, rates, strict=True)
-                if n and not g.details.get("excluded")
-            }
-            for name, rates in result.details.get("rates_by_part", own).items()
-        }
-
-    ratios = record.syntheses[results[-1].params["synthesis"]].better == "higher"
+def _of_groups(test: type[AgainstRest], results: Sequence[Result], record: AuditFile) -> Iterator[Test]:
+    ratios, are_rates = record.judged_by(results[-1]).better == "higher", results[-1].group_kind == "share"
     hidden = frozenset(g.key for result in results for g in result.groups if (g.size or 0) < record.suppress_below)
-    by_audit = list(map(parts, results))
+    by_audit = [_points(result, are_rates) for result in results]
     for name in by_audit[-1]:
-        rates = [each.get(name, {}) for each in by_audit]
-        keys = tuple(key for key in rates[-1] if all(key in each for each in rates))
+        points = [each.get(name, {}) for each in by_audit]
+        keys = tuple(key for key in points[-1] if all(key in each for each in points))
         if len(keys) > 1:
-            yield test(keys, tuple(tuple(each[key] for key in keys) for each in rates), ratios, hidden)
+            yield test(keys, tuple(tuple(each[key] for key in keys) for each in points), are_rates, ratios, hidden)
+
+
+def _points(result: Result, are_rates: bool) -> dict[str, dict[Key, Point]]:
+    """By part and group. A rate needs no interval, and without it checks that share their rates are one test."""
+    own = tuple(Estimate(value=g.value, n=g.effective_n or g.n, interval=g.interval) for g in result.groups)
+    parts = {part.name: part.groups for part in result.parts if part.groups} or {"": own}
+    return {
+        name: {
+            group.key: Point(found.value, found.n, None if are_rates else found.interval)
+            for group, found in zip(result.groups, estimates, strict=True)
+            if found.value is not None and found.n and (are_rates or found.interval) and not group.excluded
+        }
+        for name, estimates in parts.items()
+    }

@@ -36,6 +36,7 @@ def verify(
     resolved.add(audit.catalog.resolved)
     resolved.optional, resolved.names = set(audit.catalog.optional), list(audit.catalog.names)
     resolved.amended = set(audit.catalog.amended)
+    resolved.own_limits = {result.id for result in audit.all_results if result.limit and result.limit.is_users}
     job = Job(table, {name: tables[name] for name in audit.tables}, audit.data.name)
     try:
         again = run_audit(job, resolved, register)

@@ -114,11 +114,15 @@ class Counts(Need):
             )
             for index in shown
         ]
-        details = (
-            {**found.details, "groups_not_listed": len(order) - _LISTED} if len(order) > _LISTED else found.details
+        unlisted = {"groups_not_listed": len(order) - _LISTED} if len(order) > _LISTED else {}
+        return replace(
+            found,
+            rows=found.rows or Rows(used=total, left_out=self.left_out),
+            groups=found.groups or groups,
+            group_kind=found.group_kind if found.groups else "size",
+            lists_all_groups=not unlisted,
+            details={**found.details, **unlisted},
         )
-        rows = found.rows or Rows(used=total, left_out=self.left_out)
-        return replace(found, rows=rows, groups=found.groups or groups, details=details)
 
 
 def _still(rules: tuple[Pattern, ...], depth: int, code: int) -> tuple[Pattern, ...]:

@@ -59,7 +59,18 @@ class Grouping:
         codes = self.codes | {"": self.missing}
         return values.replace_strict(list(codes), list(codes.values()), default=-1, return_dtype=pl.Int64).to_numpy()
 
-    def holds(self, code: int) -> str:
+    def is_named(self, name: str) -> str:
+        """SQL that is true for the rows of this group, false for those of another, and else null."""
+        code = self.find(name)
+        return self.holds(code) if code in self.codes.values() else f"({self.sql}) <> ({self.sql})"
+
+    @property
+    def one_spelling(self) -> str:
+        """Like `sql`, but with one value for each group."""
+        merged = (f"WHEN {self.holds(self.codes[texts[0]])} THEN {literal(texts[0])}" for texts in self.merged.values())
+        return f"CASE {' '.join(merged)} ELSE {self.sql} END" if self.merged else self.sql
+
+    def holds(self, code: int | None) -> str:
         """SQL for the rows of one group."""
         spellings = ", ".join(literal(value) for value, its in self.codes.items() if its == code)
         return f"({self.sql}) IS NULL" if code == self.missing else f"({self.sql}) IN ({spellings})"

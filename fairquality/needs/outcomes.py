@@ -1,6 +1,7 @@
 """Counts of labels and predictions by group. With a `weight` column they are sums of weights."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
@@ -11,11 +12,14 @@ from numpy.typing import NDArray
 from fairquality.basics import limits
 from fairquality.basics.errors import InputError, Lacks, Undefined
 from fairquality.basics.text import fold
-from fairquality.needs.grouping import key_sql
+from fairquality.needs.formulas import check_statistic, counted_cells
+from fairquality.needs.grouping import Grouping, key_sql
 from fairquality.needs.table import Need, Table
 from fairquality.needs.tally import Floats, Tally
+from fairquality.query.dataset import Definition
 from fairquality.query.model import Sum
 from fairquality.query.plan import together
+from fairquality.register.entries import Measure
 from fairquality.results.judging import Value
 from fairquality.results.model import Group, Key
 
@@ -27,6 +31,10 @@ class Crossing:
     tally: Tally
     cubes: Mapping[str | None, Floats]
     """For each class, or None: people, Σw and Σw², by negative or positive for each outcome, by group."""
+    conditions: Mapping[str | None, Sequence[str]]
+    """For each of the cubes: the bound SQL of each outcome."""
+    weight: str | None = None
+    """The bound SQL of a row's weight."""
 
     @property
     def usable(self) -> Floats:
@@ -47,7 +55,7 @@ class Crossing:
 
 @dataclass(frozen=True)
 class Outcomes(Need):
-    serves = ("measure", "rate")
+    serves = ("measure", "rate", "statistic")
     grouped = True
     roles: ClassVar[tuple[str, ...]]
 
@@ -71,7 +79,7 @@ class Outcomes(Need):
     async def split_by(table: Table, *conditions: str) -> Crossing:
         """For a subclass's `cross`, where each outcome is a condition of its own."""
         split = [table.dataset.bind(condition, "truth") for condition in conditions]
-        return _two_valued(await table.tally_bound(table.by, split, _weights(table)))
+        return _two_valued(table, await table.tally_bound(table.by, split, _weights(table)), split)
 
     @classmethod
     async def gather(cls, table: Table) -> Self:
@@ -81,6 +89,26 @@ class Outcomes(Need):
         if not crossing.usable.any():
             raise Undefined("No row has a group and the outcomes.")
         return cls(crossing.cubes[None][1], crossing)
+
+    @classmethod
+    def check_entry(cls, entry: Measure) -> None:
+        """A function that needs parameters or a real table is checked when it runs."""
+        if entry.meta.kind == "rate":
+            with suppress(AttributeError, TypeError):
+                cls.cells_of(entry, None, {})
+        elif entry.meta.kind == "statistic":
+            with suppress(AttributeError, TypeError):
+                check_statistic(entry, len(cls.roles), cls._formula(entry, None, {}))
+
+    @classmethod
+    def cells_of(cls, rate: Measure, crossing: Crossing | None, params: Mapping[str, Any]) -> dict[str | None, Floats]:
+        """For each part of a rate: which cells its numerator counts, and which its denominator does."""
+        outcomes = len(next(iter(crossing.conditions.values()))) if crossing else len(cls.roles)
+        return counted_cells(rate, outcomes, cls._formula(rate, crossing, params))
+
+    @classmethod
+    def _formula(cls, entry: Measure, crossing: Any, params: Mapping[str, Any]) -> Callable[[Floats], Any]:
+        return lambda cube: entry(cls(cube, crossing), **params)
 
     def describe(self, found: Value) -> Value:
         tally, usable = self.crossing.tally, self.crossing.usable.round().astype(int).tolist()
@@ -116,11 +144,14 @@ class Predictions(Labels):
     """`positive`, `negative` and `all`, by group."""
 
     roles = ("prediction",)
+    counts_decisions = True
 
 
 class Decisions(Outcomes):
     """`favourable`, `unfavourable` and `all`, by group: of the prediction if there is one, else of the label."""
 
+    roles = ("decision",)
+    counts_decisions = True
     favourable: Floats = _cell(1)
     unfavourable: Floats = _cell(0)
 
@@ -130,7 +161,10 @@ class Decisions(Outcomes):
             raise Lacks("a prediction or a label")
         crossing = await _cross(table, ("prediction" if table.has("prediction") else "label",))
         if None in crossing.cubes and not table.is_positive_favourable:
-            return replace(crossing, cubes={None: crossing.cubes[None][:, ::-1]})
+            [positive] = crossing.conditions[None]
+            return replace(
+                crossing, cubes={None: crossing.cubes[None][:, ::-1]}, conditions={None: [f"NOT ({positive})"]}
+            )
         return crossing
 
 
@@ -144,20 +178,27 @@ class Confusion(Outcomes):
     tn: Floats = _cell(0, 0)
 
 
-async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
-    dataset = table.dataset
+async def class_tally(table: Table, roles: tuple[str, ...]) -> tuple[Tally, list[Grouping]]:
+    """People by group and by class, with each outcome's classes."""
+    columns = [str(definition.column) for definition in _definitions(table, roles)]
+    tallying = table.tally_bound(table.by, [key_sql(table.dataset, column) for column in columns], _weights(table))
+    found: list[Any] = await together([tallying, *map(table.grouping, columns)])
+    return found[0], found[1:]
+
+
+def _definitions(table: Table, roles: tuple[str, ...]) -> list[Definition]:
     if lacking := [f"a {role}" for role in roles if not table.has(role)]:
         raise Lacks(" and ".join(lacking))
-    definitions = [dataset.outcomes["label" if table.has_perfect_model else role] for role in roles]
-    multiclass = [str(d.column) for d in definitions if d.sql is None]
-    if multiclass and len(multiclass) < len(roles):
+    return [table.dataset.outcomes["label" if table.has_perfect_model else role] for role in roles]
+
+
+async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
+    split = [table.dataset.bind(definition.sql) for definition in _definitions(table, roles) if definition.sql]
+    if len(split) == len(roles):
+        return _two_valued(table, await table.tally_bound(table.by, split, _weights(table)), split)
+    if split:
         raise Lacks("a label and a prediction that both have classes, or both have two values")
-    split = [dataset.bind(d.sql) if d.sql else key_sql(dataset, str(d.column)) for d in definitions]
-    tallying = table.tally_bound(table.by, split, _weights(table))
-    found: list[Any] = await together([tallying, *map(table.grouping, multiclass)])
-    tally, *groupings = found
-    if not groupings:
-        return _two_valued(tally)
+    tally, groupings = await class_tally(table, roles)
     names = {fold(name): name for grouping in reversed(groupings) for name in grouping.names[:-1]}
     if len(names) > limits.CLASSES:
         raise InputError(f"The outcomes have {len(names):,} classes, over the limit of {limits.CLASSES}.")
@@ -172,19 +213,22 @@ async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
             cubes[name] = _cube(tally, truths)
     if not cubes:
         raise Undefined("No row has a group and the outcomes.")
-    return Crossing(tally, cubes)
+    conditions = {name: [grouping.is_named(str(name)) for grouping in groupings] for name in cubes}
+    return Crossing(tally, cubes, conditions, _weight(table))
 
 
 def _weights(table: Table) -> list[Sum]:
-    if not table.has("weight"):
-        return []
-    dataset = table.dataset
-    w = dataset.view.cell("number", dataset.roles["weight"])
-    return [dataset.people(f"{w} > 0", of) for of in (None, w, f"{w} * {w}")]
+    w = _weight(table)
+    return [table.dataset.people(f"{w} > 0", of) for of in (None, w, f"{w} * {w}")] if w else []
 
 
-def _two_valued(tally: Tally) -> Crossing:
-    return Crossing(tally, {None: _cube(tally, [s.cast(pl.Int8).fill_null(-1).to_numpy() for s in tally.split])})
+def _weight(table: Table) -> str | None:
+    return table.dataset.view.cell("number", table.dataset.roles["weight"]) if table.has("weight") else None
+
+
+def _two_valued(table: Table, tally: Tally, conditions: Sequence[str]) -> Crossing:
+    cube = _cube(tally, [series.cast(pl.Int8).fill_null(-1).to_numpy() for series in tally.split])
+    return Crossing(tally, {None: cube}, {None: conditions}, _weight(table))
 
 
 def _cube(tally: Tally, truths: list[NDArray[Any]]) -> Floats:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -14,11 +14,12 @@ from fairquality.catalog.model import Catalog, Data, Declaration
 from fairquality.needs.grouping import Grouping, grouping_of, key_sql
 from fairquality.needs.tally import Tally, distinct_rows
 from fairquality.query import dates
-from fairquality.query.dataset import Dataset, both
-from fairquality.query.model import Answer, Query, Storage, Sum, TooManyGroups, frame_of
-from fairquality.query.parsing import literal, quoted
+from fairquality.query.dataset import Dataset
+from fairquality.query.model import Answer, Product, Query, Storage, Sum, TooManyGroups, frame_of
+from fairquality.query.parsing import both, literal, quoted
 from fairquality.query.plan import together
 from fairquality.query.shapes import Kind
+from fairquality.register.entries import Measure
 from fairquality.register.register import Register
 from fairquality.results.judging import Value
 from fairquality.results.model import Rows
@@ -43,6 +44,12 @@ class Need:
     per_column: ClassVar[bool] = False
     at_once: ClassVar[bool] = False
     """Without `by`, it runs once on all the sensitive columns, not on each as well."""
+    counts_decisions: ClassVar[bool] = False
+    """Whether it counts decisions alone, in which even a perfect model may show a gap."""
+
+    @classmethod
+    def check_entry(cls, entry: Measure) -> None:
+        """Raise InputError, as an entry is defined, if its function does not suit its kind."""
 
     @classmethod
     async def gather(cls, table: "Table") -> Self:
@@ -78,6 +85,8 @@ class Table(Need):
     """How many results, such as strata, could each raise the same alarm."""
     has_perfect_model: bool = False
     """Whether the label stands in for the prediction."""
+    most_levels: int | None = None
+    """Into how many levels a number may be cut, where a search has to bound its work."""
     used: set[str] = field(default_factory=set)
     """The roles that the check has asked for."""
 
@@ -110,19 +119,19 @@ class Table(Need):
         return list(map(self.column, self.dataset.sensitive))
 
     def reads(self, role: str) -> list["Column"]:
-        """The columns of the "label", "prediction", "score", "count" or "weight"."""
+        """The columns of the "label", "prediction", "outcome", "score", "count" or "weight"."""
         outcome, column = self.dataset.outcomes.get(role), self.dataset.roles.get(role)
         return list(map(self.column, dict.fromkeys(outcome.reads if outcome else [column] if column else [])))
 
     @property
     def features(self) -> list["Column"]:
         """The columns that describe a record: not its outcomes, score, count, weight, keys or ignored columns."""
-        roles = {c.name for role in ("label", "prediction", "score", "count", "weight") for c in self.reads(role)}
+        roles = {c.name for role in (*self.dataset.outcomes, *self.dataset.roles) for c in self.reads(role)}
         left_out = roles | self.dataset.ignored
         return [c for c in self.columns if not (c.name in left_out or c.declared.key or c.declared.unique)]
 
     def has(self, role: str) -> bool:
-        """Whether there is a "label", "prediction", "score", "count" or "weight"."""
+        """Whether there is a "label", "prediction", "outcome", "score", "count" or "weight"."""
         if self.data.baseline and role in ("prediction", "score"):
             raise AsksForModel
         is_given = role in self.dataset.outcomes or role in self.dataset.roles
@@ -131,7 +140,7 @@ class Table(Need):
         return is_given
 
     @property
-    def favourable(self) -> str | None:
+    def favourable(self) -> Literal["positive", "negative"] | None:
         """Which outcome is good for the person: "positive", "negative", or None if that is in doubt."""
         return None if self.dataset.suggests_harm else self.data.favourable
 
@@ -164,10 +173,23 @@ class Table(Need):
             raise Lacks("a score")
         return self.reads("score")[0].number
 
+    def numeric_outcome(self, column: str | None = None) -> str:
+        """SQL for the true value that is a number: the column that a check names, or else the `outcome` of `data`."""
+        if not (column or self.has("outcome")):
+            raise Lacks("a numeric `outcome`")
+        if column and self.column(column).name == self.dataset.roles.get("outcome"):
+            self.has("outcome")
+        return (self.column(column) if column else self.reads("outcome")[0]).number
+
     @property
     def weight(self) -> str:
         """SQL for a row's sampling weight."""
         return self.reads("weight")[0].number if self.has("weight") else "1"
+
+    @property
+    def unstratified(self) -> Self:
+        """For a figure of the whole table, which all strata then share."""
+        return replace(self, stratum=())
 
     def grouped_by(self, by: Sequence[str], **changes: Any) -> Self:
         return replace(self, by=tuple(map(self.dataset.view.column, by)), **changes)
@@ -261,6 +283,13 @@ class Table(Need):
             self.tallies[same] = self._tally(groupings, answer, len(split))
         return self.tallies[same]
 
+    async def tally_units(self, unit: str, products: Sequence[Product]) -> Tally:
+        """By `by`. Spellings are merged before the rows are, or one person could be taken for two."""
+        groupings = await together(map(self.grouping, self.by))
+        keys = [grouping.one_spelling for grouping in (*groupings, *(grouping for grouping, _ in self.stratum))]
+        answer = await self.dataset.query(keys, [Product(self.dataset.people()), *products], unit=unit)
+        return self._tally(groupings, answer, 0)
+
     def _tally(self, groupings: list[Grouping], answer: Answer, splits: int) -> Tally:
         by = len(groupings)
         n, *totals = (
@@ -340,5 +369,5 @@ class Column(Table):
 class Groups(Table):
     """The table, for a measure that makes its own tallies by the check's `by` columns."""
 
-    serves = ("measure",)
+    serves = ("measure", "estimate")
     grouped = True

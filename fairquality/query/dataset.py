@@ -13,10 +13,11 @@ from fairquality.query import dates
 from fairquality.query.arithmetic import balanced
 from fairquality.query.binding import Binder, Mention
 from fairquality.query.harm import sounds_like_harm
-from fairquality.query.model import Engine, Query, Sum
-from fairquality.query.parsing import parse, quoted
+from fairquality.query.model import Engine, Product, Query, Sum
+from fairquality.query.parsing import both, parse, quoted
 from fairquality.query.shapes import Kind
 from fairquality.query.view import View
+from fairquality.results.model import Unit
 
 
 class Definition(NamedTuple):
@@ -30,10 +31,6 @@ class Definition(NamedTuple):
     mentions: Sequence[Mention] = ()
     tests_null: bool = False
     """Whether a missing cell gives an outcome, as in `hired_on IS NOT NULL`."""
-
-
-def both(*conditions: str | None) -> str | None:
-    return " AND ".join(f"({condition})" for condition in conditions if condition) or None
 
 
 class Dataset:
@@ -67,7 +64,7 @@ class Dataset:
                 if given := getattr(data, role):
                     self.outcomes[role] = self._definition(given)
         self.roles: dict[str, str] = {}
-        for role in ("score", "count", "weight"):
+        for role in ("outcome", "score", "count", "weight"):
             with located(places.get(("data", role))):
                 if given := getattr(data, role):
                     self.roles[role] = self.view.column(given)
@@ -86,6 +83,20 @@ class Dataset:
         self.sensitive: tuple[str, ...] = ()
         with located(places.get(("data", "sensitive"))):
             self.sensitive = tuple(dict.fromkeys(map(self.view.column, data.sensitive)))
+        self.compared_by = self.sensitive
+        """The columns by which any check compares groups."""
+        with located(places.get(("data", "unit"))):
+            is_named = data.unit and (self.view.find(data.unit) or data.unit.lower() != "none")
+            self.unit = self.view.column(str(data.unit)) if is_named else None
+        self.units: list[Unit | None] = []
+        """The unit, once it has been looked for."""
+        self.whole = self
+        self._repeats: dict[str, bool] = {}
+
+    def has_repeats(self, column: str, one_in: int) -> bool:
+        if column not in self._repeats:
+            self._repeats[column] = self.engine.has_repeats(self.view.cell("value", column), one_in)
+        return self._repeats[column]
 
     def _definition(self, given: Classes | str) -> Definition:
         if isinstance(given, Classes):
@@ -165,9 +176,17 @@ class Dataset:
         """A sum in which each record counts for as many people as it stands for."""
         return Sum(when, f"({of}) * {self.count}" if of and self.count else of or self.count)
 
-    def query(self, keys: Iterable[str], values: Iterable[Sum | str], where: str | None = None) -> Query:
-        query = Query(self.engine, tuple(keys), tuple(values), both(self.not_empty, self.chosen, where))
-        self.read_cells |= dict.fromkeys(self.engine.cells_in([*query.keys, *query.values]))
+    def query(
+        self,
+        keys: Iterable[str],
+        values: Iterable[Sum | Product | str],
+        where: str | None = None,
+        *,
+        unit: str | None = None,
+    ) -> Query:
+        rows = both(self.not_empty, self.chosen, where)
+        query = Query(self.engine, tuple(keys), tuple(values), rows, unit)
+        self.read_cells |= dict.fromkeys(self.engine.cells_in(query.expressions))
         return query
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from fairquality.query.model import Answer, Engine, Query, Sum, frame_of
+from fairquality.query.model import Answer, Engine, Product, Query, Sum, frame_of
+from fairquality.query.parsing import both
 
 _PROBE_ROWS = 20_000
 _FEW_CELLS = 2_500
@@ -15,8 +16,36 @@ _FEW_SUMS = 200
 
 
 def answer_together(engine: Engine, batch: Sequence[Query]) -> list[Answer]:
-    # A shape with values is merged only with its like. What remembers rows stays apart, so that the rest streams.
-    shapes = [replace(q, values=(*engine.matches_in([*q.keys, *q.values]), *[""] * (not q.additive))) for q in batch]
+    plain = list(map(_without_among, batch))
+    answers = zip(batch, plain, _merged(engine, plain), strict=True)
+    return [
+        _where_true(answer, len(query.keys)) if asked.keys != query.keys else answer for query, asked, answer in answers
+    ]
+
+
+def _without_among(query: Query) -> Query:
+    """As a key, the condition can share a grouping with queries on other rows."""
+    if query.among is None:
+        return query
+    if query.additive and not query.engine.matches_in(query.expressions):
+        return replace(query, keys=(*query.keys, query.among), among=None)
+    return replace(query, where=both(query.where, query.among), among=None)
+
+
+def _where_true(answer: Answer, key: int) -> Answer:
+    """Without this key, and without the rows in which it is not true."""
+    kept = [series.filter(answer[key].fill_null(False)) for series in (*answer[:key], *answer[key + 1 :])]
+    return kept if key else roll_up(kept, 0)
+
+
+def _shape(query: Query) -> Query:
+    """A shape with values is merged only with its like. What remembers rows stays apart, so that the rest streams."""
+    matches = tuple(query.engine.matches_in(query.expressions))
+    return replace(query, values=matches if query.additive else (*matches, "not additive"))
+
+
+def _merged(engine: Engine, batch: Sequence[Query]) -> list[Answer]:
+    shapes = list(map(_shape, batch))
     hosts = {shape: shape for shape in shapes}
     totals = sum(len(query.values) for query in batch if not query.keys)
     for where in {shape.where: None for shape in hosts}:
@@ -25,7 +54,7 @@ def answer_together(engine: Engine, batch: Sequence[Query]) -> list[Answer]:
     values: dict[Query, dict[Any, None]] = defaultdict(dict)
     for query, shape in zip(batch, shapes, strict=True):
         values[hosts[shape]] |= dict.fromkeys(query.values)
-    merged = [Query(engine, tuple(dict.fromkeys(host.keys)), tuple(v), host.where) for host, v in values.items()]
+    merged = [replace(host, keys=tuple(dict.fromkeys(host.keys)), values=tuple(v)) for host, v in values.items()]
     found = {}
     for host, query, answer in zip(values, merged, engine.aggregate(merged), strict=True):
         split = len(query.keys)
@@ -76,8 +105,8 @@ def roll_up(answer: Answer, keys: int) -> Answer:
     return frame.group_by(frame.columns[:keys]).sum().get_columns()
 
 
-def _adds(value: Sum | str) -> bool:
-    return isinstance(value, Sum) or "SUM(" in value or "AVG(" in value
+def _adds(value: Sum | Product | str) -> bool:
+    return not isinstance(value, str) or "SUM(" in value or "AVG(" in value
 
 
 def _steady(values: pl.Series) -> pl.Series:

@@ -10,9 +10,17 @@ import polars as pl
 
 from fairquality.basics import limits
 from fairquality.basics.errors import InputError
+from fairquality.query.shapes import Content
 
 Storage = Literal["text", "integer", "float", "boolean", "date"]
 Facet = Literal["filled", "value", "integer", "text", "key", "number", "date", "span", "truth", "shape"]
+STORED_AS: dict[Content, Storage] = {
+    "text": "text",
+    "number": "float",
+    "span": "float",
+    "date": "date",
+    "truth": "boolean",
+}
 
 
 @dataclass(frozen=True)
@@ -63,6 +71,14 @@ class Sum(NamedTuple):
     of: str | None = None
 
 
+class Product(NamedTuple):
+    """The sum, over a query's units, of one of a unit's sums times another. Without `right`, it counts the units in
+    which `left` is not 0."""
+
+    left: Sum
+    right: Sum | None = None
+
+
 Answer = list[pl.Series]
 """A series for each of a query's keys, then for each of its values."""
 
@@ -78,8 +94,22 @@ class Query:
 
     engine: "Engine"
     keys: tuple[str, ...]
-    values: tuple[Sum | str, ...]
+    values: tuple[Sum | Product | str, ...]
     where: str | None
+    unit: str | None = None
+    """The cell whose equal values are one unit. All values are then products."""
+    among: str | None = None
+    """A further condition, which need not take a scan of its own. Engines are given it as a key, or within `where`."""
+
+    @property
+    def sums(self) -> list[Sum]:
+        """Those that its products are made of."""
+        factors = (factor for value in self.values if isinstance(value, Product) for factor in value)
+        return list(dict.fromkeys(filter(None, factors)))
+
+    @property
+    def expressions(self) -> list[object]:
+        return [*self.keys, *self.values, self.unit]
 
     @property
     def additive(self) -> bool:
@@ -130,10 +160,10 @@ class Engine(ABC):
             self.matches[name] = cell
         return name
 
-    def matches_in(self, expressions: Iterable[Sum | str | None]) -> dict[str, Window | Lookup]:
+    def matches_in(self, expressions: Iterable[object]) -> dict[str, Window | Lookup]:
         return {name: self.matches[name] for name in _names_in(expressions) if name in self.matches}
 
-    def cells_in(self, expressions: Sequence[Sum | str | None]) -> list[str]:
+    def cells_in(self, expressions: Sequence[object]) -> list[str]:
         """The cells that the expressions read, their windows and lookups included."""
         inner = [
             (*m.parts, m.count) if isinstance(m, Window) else m.keys for m in self.matches_in(expressions).values()
@@ -160,6 +190,14 @@ class Engine(ABC):
     @abstractmethod
     def sample(self, values: Sequence[str], where: str | None, most: int, of: int) -> Answer:
         """Up to `most` of the `of` rows, the same ones each time and in whatever order they are stored."""
+
+    @abstractmethod
+    def has_repeats(self, cell: str, one_in: int) -> bool:
+        """Whether a value occurs twice, among the one in so many values that a hash picks."""
+
+    @abstractmethod
+    def derive(self, name: str, sql: str, content: Content) -> None:
+        """Add a column that is worked out from cells. A date or a length of time is given as its seconds."""
 
     @abstractmethod
     def fingerprint(self) -> str:

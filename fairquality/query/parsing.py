@@ -19,6 +19,10 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
+def both(*conditions: str | None) -> str | None:
+    return " AND ".join(f"({condition})" for condition in conditions if condition) or None
+
+
 def excerpt(sql: str) -> str:
     return f"`{sql if len(sql) <= 80 else sql[:77] + '...'}`"
 

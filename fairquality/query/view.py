@@ -142,7 +142,7 @@ class View:
         """Whether the catalog says that it will be read as a number or a date."""
         declared = self.declared(column)
         bounded = declared.bins or declared.min is not None or declared.max is not None
-        roles = (self.data.score, self.data.count, self.data.weight)
+        roles = (self.data.outcome, self.data.score, self.data.count, self.data.weight)
         return bool(bounded or declared.type in ("integer", "number", "date") or column in roles)
 
     def may_be_long(self, column: str) -> bool:

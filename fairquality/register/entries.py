@@ -17,6 +17,16 @@ if TYPE_CHECKING:
     from fairquality.sources.opener import Opener
 
 NOT_STATED = "not stated"
+Kind = Literal["measure", "rate", "statistic", "estimate", "rule", "synthesis"]
+Question = Literal["treatment", "representation", "soundness"]
+"""Are groups treated alike? Is everyone represented? Is the data sound?"""
+
+
+def question_of(characteristic: str) -> Question:
+    """For an entry that does not say."""
+    if characteristic == "fairness":
+        return "treatment"
+    return "representation" if characteristic in ("coverage", "balance") else "soundness"
 
 
 class Wording(Model):
@@ -32,12 +42,14 @@ class Metadata(Model):
 
     id: str
     name: str = Field(pattern=r"^[A-Za-z_][\w-]*$")
-    kind: Literal["measure", "rate", "rule", "synthesis"]
+    kind: Kind
     title: str
     aliases: Texts = ()
     needs: str = Field("", description="The type of the first parameter.")
     description: str = NOT_STATED
     characteristic: str = NOT_STATED
+    question: Question = Field("soundness", description="Which of a report's questions it answers.")
+    phrase: str | None = Field(None, description='How a sentence names its value, such as "F1 score".')
     function: str = NOT_STATED
     range: tuple[float | None, float | None] = (None, None)
     better: Literal["higher", "lower"] | None = None
@@ -49,6 +61,7 @@ class Metadata(Model):
     advice: str | None = Field(None, description="What to do when a check fails.")
     wording: Wording | None = None
     extremes_only: bool = Field(False, description="A synthesis that only the highest and lowest rates move.")
+    in_units: bool = Field(False, description="A synthesis in the groups' own units, which their range bounds.")
     bare_estimate: bool = Field(False, description="Chance moves it, and it has no interval.")
     enforces: Texts = Field((), description="The keys of the declarations that it holds a table to.")
     standard: str | None = None
@@ -57,6 +70,11 @@ class Metadata(Model):
     change: str | None = None
     version: str = "1"
     plugin: str = NOT_STATED
+
+    @property
+    def is_estimate(self) -> bool:
+        """Whether it gives each group a value with bounds, which a synthesis then compares."""
+        return self.kind in ("rate", "statistic", "estimate")
 
 
 @dataclass(frozen=True)
@@ -95,7 +113,7 @@ class Described:
 
 @dataclass(frozen=True)
 class Measure(Described):
-    """A measure, rate or rule."""
+    """A measure of any kind."""
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ def plot(figure: Lines) -> Plot:
 
 
 def _has_values(result: Result) -> bool:
-    return any(group.value is not None for group in result.groups)
+    return result.group_kind != "size" and any(group.value is not None for group in result.groups)
 
 
 def worth_drawing(results: list[Result], most: int = 12) -> list[Result]:
@@ -119,18 +119,20 @@ class Grid:
 def grids(record: AuditFile) -> list[Grid]:
     results: dict[tuple[str, ...], Result] = {}
     for result in record.results:
-        counts = (
-            record.measures[result.measure].needs == "Counts" and result.groups and not (result.within or result.table)
-        )
-        if counts and "groups_not_listed" not in result.details:
-            results[result.by] = result if "absent" in result.details else results.get(result.by, result)
+        if (
+            result.group_kind == "size"
+            and result.groups
+            and result.lists_all_groups
+            and not (result.within or result.table or result.own)
+        ):
+            results[result.by] = result if result.census else results.get(result.by, result)
     return [_grid(result) for result in results.values()]
 
 
 def _grid(result: Result) -> Grid:
     cells: dict[Key, int | str] = {group.key: group.n or "withheld" for group in result.groups}
-    cells |= dict.fromkeys(map(tuple, result.details.get("absent", [])), "none")
-    rest = "n/a" if len(cells) == result.details.get("possible") else "none"
+    cells |= dict.fromkeys(result.census.absent if result.census else (), "none")
+    rest = "n/a" if result.census and len(cells) == result.census.possible else "none"
     largest = max((group.n or 0 for group in result.groups), default=0)
     across = list(dict.fromkeys(key[-1] for key in cells))
     rows: dict[str, list[int | str]]

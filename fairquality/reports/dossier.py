@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fairquality.reports import wording as w
 from fairquality.results.figures import Listing, Row
-from fairquality.results.model import SEVERITY, Assessment, AuditFile, Item, Result, name_of
+from fairquality.results.model import SEVERITY, Assessment, AuditFile, Group, Item, Result, name_of
 
 _MOST_ROWS = 500
 
@@ -29,9 +29,12 @@ class Dossier:
     def published(self) -> list[Result]:
         """The ratios that a requirement prints group by group."""
         shown = ((r, item) for r in self.audit.requirements if r.show == "groups" for item in r.evidence)
-        return [
-            result for r, item in shown for result in self.results(r, item) if result.params.get("synthesis") == "ratio"
-        ]
+        return [result for r, item in shown for result in self.results(r, item) if self._has_ratios(result)]
+
+    def _has_ratios(self, result: Result) -> bool:
+        """Whether it sets the lowest group against the highest, as a share."""
+        synthesis = self.audit.syntheses.get(result.synthesis or "")
+        return bool(synthesis and synthesis.better == "higher" and synthesis.extremes_only)
 
     def results(self, requirement: Assessment, item: Item) -> list[Result]:
         own = (r for r in self.audit.results if r.id == item.name and (requirement.splits or not r.table))
@@ -51,9 +54,8 @@ class Dossier:
             return f"{table.name}, {w.counted(table.rows, 'record')}."
         results = sorted(self.results(requirement, item), key=lambda result: SEVERITY.index(result.effect))
         limit = w.limit_of(results[0].limit)
-        shown = [f"{w.value_of(r, 3)}{f' ({w.scope_of(r)})' * bool(w.scope_of(r))}" for r in results[:4]]
-        more = f"; and {len(results) - 4:,} more" * (len(results) > 4)
-        return "; ".join(shown) + more + (f". Limit: {limit}." if limit else ".")
+        shown = [w.qualified(w.value_of(result, 3), w.scope_of(result)) for result in results]
+        return w.first_of(shown, 4) + (f". Limit: {limit}." if limit else ".")
 
     def tables(self, requirement: Assessment) -> list[Listing]:
         results = [result for item in requirement.evidence for result in self.results(requirement, item)]
@@ -68,9 +70,9 @@ class Dossier:
             else (
                 name_of(g.key),
                 w.number(g.n),
-                w.number(g.count),
-                w.percent(g.value, 1),
-                "left out" if g.details.get("excluded") else _ratio(g.details.get("ratio"), result),
+                w.number(g.count) if g.count is not None else "",
+                w.number(g.value) if result.group_kind == "number" else w.percent(g.value, 1),
+                "left out" if g.excluded else _ratio(g, result),
             )
             for g in result.groups[:_MOST_ROWS]
         ]
@@ -79,9 +81,11 @@ class Dossier:
             known, used = (sum(getattr(g, size) or 0 for g in result.groups) for size in ("size", "n"))
             undecided = 0 if result.is_stratum else self.audit.about(result).undecided_rows
             title += f" People of unknown category: {result.rows.used + result.rows.left_out - undecided - known:,}."
-            title += f" Of known category, but with no outcome: {known - used:,}." * (known > used)
-        title += f" The first {_MOST_ROWS} groups." * (len(result.groups) > _MOST_ROWS)
-        has_ratios = result.params.get("synthesis") == "ratio"
+            if known > used:
+                title += f" Of known category, but with no outcome: {known - used:,}."
+        if len(result.groups) > _MOST_ROWS:
+            title += f" The first {_MOST_ROWS} groups."
+        has_ratios = self._has_ratios(result)
         counted = self.audit.measures[result.measure].wording
         header = "Category", "People", counted.event.capitalize() if counted and "{" not in counted.event else "Counted"
         return Listing(
@@ -104,9 +108,11 @@ class Dossier:
         yield Listing(title="Columns", header=("Column", "Declared", *header), items=tuple(rows))
 
 
-def _ratio(ratio: float | None, result: Result) -> str:
-    if ratio is None:
-        return "withheld" if result.details.get("withheld") else "undefined"
+def _ratio(group: Group, result: Result) -> str:
+    highest = max((other.value or 0 for other in result.groups if not other.excluded), default=0)
+    if result.withheld or group.value is None or highest <= 0:
+        return "withheld" if result.withheld else "undefined"
+    ratio = group.value / highest
     # Rounding must not carry a ratio up to four fifths, or to parity.
     texts = (f"{ratio:.{places}f}" for places in range(3, 12))
     return next(

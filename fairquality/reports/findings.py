@@ -8,7 +8,18 @@ from fairquality.register.entries import Metadata
 from fairquality.reports import wording as w
 from fairquality.results.model import SEVERITY, AuditFile, Group, Result, Verdict
 
-_KINDS = ("outcomes", "other", "records", "coverage")
+_KINDS = ("outcomes", "estimate", "other", "records", "coverage")
+_HEADLINES = {
+    "pass": "No gap in {subject} by {by} is over its limit",
+    "inconclusive": "The data cannot show whether {subject} {differ} too much by {by}",
+    "probable": "{Subject} {differ} by {by}, probably by too much",
+    "gap": "{Subject} {differ}{respect} by {by}",
+}
+_COVERAGE = {
+    "pass": "Coverage by {} meets its limits",
+    "fail": "Some groups by {} are thin or absent",
+    "info": "Caution: some groups by {} are far smaller than others",
+}
 _PERFECT = "The true outcomes differ so much that even a perfect model would miss the limit on {}."
 
 
@@ -21,6 +32,8 @@ class Finding:
     """The other results that show the same thing."""
     advice: str | None
     result: Result
+    claim: str | None = None
+    """The headline without its groups, such as "decisions differ", where several findings can share it."""
 
 
 def findings(record: AuditFile) -> list[Finding]:
@@ -48,24 +61,30 @@ def _weight(result: Result) -> float:
 
 def _stands_out(result: Result, record: AuditFile) -> bool:
     """A result with no limit is a finding if it shows a sizeable gap beyond doubt, or a reversal."""
-    synthesis = record.syntheses.get(result.params.get("synthesis", ""))
-    if result.headline or result.details.get("reversal"):
+    synthesis = record.syntheses.get(result.synthesis or "")
+    if result.headline or result.reversal:
         return True
     if not (synthesis and result.interval and result.decides):
         return False
-    return result.interval[1] < 0.8 if synthesis.better == "higher" else result.interval[0] > 0.05
+    if synthesis.better == "higher":
+        return result.interval[1] < 0.8
+    # Nobody has said what a sizeable gap would be in the units of an unbounded value.
+    is_bounded = result.group_kind == "share" or None not in record.measures[result.measure].range
+    return is_bounded and result.interval[0] > 0.05
 
 
 def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
     if result.verdict == "error" or result.is_stand_in:
         return "other", result.id, ()
-    if meta.needs == "Counts" and meta.characteristic in ("coverage", "balance"):
+    if result.group_kind == "size" and meta.question == "representation":
         return "coverage", "", result.by
-    if result.headline or (meta.characteristic == "fairness" and "synthesis" not in result.params):
+    if result.headline and not result.synthesis:
         return "other", result.measure, ()
-    if meta.characteristic == "fairness" and result.by:
-        return "outcomes", "", result.by
-    return ("records", "", result.by) if "synthesis" in result.params else ("other", result.measure, ())
+    if result.synthesis and result.group_value:
+        return "estimate", result.group_value, result.by
+    if result.synthesis:
+        return "outcomes" if meta.question == "treatment" else "records", "", result.by
+    return "other", result.measure, ()
 
 
 def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
@@ -75,7 +94,7 @@ def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
     lead = min(
         same_by,
         key=lambda r: (
-            not r.details.get("reversal"),
+            not r.reversal,
             r.p_value is None,
             not r.decides,
             r.table is not None,
@@ -88,33 +107,42 @@ def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
     if kind == "other":
         headline, text = _other(lead, others, meta)
         return Finding(verdict, headline, text, "", meta.advice if verdict in ("fail", "info") else None, lead)
-    judges_decisions = meta.needs != "Labels" and (record.data.prediction or not record.data.label)
+    claim = None
     if kind == "coverage":
-        headline = {
-            "pass": "Coverage by {} meets its limits",
-            "fail": "Some groups by {} are thin or absent",
-            "info": "Caution: some groups by {} are far smaller than others",
-        }.get(verdict, "Coverage by {} cannot be judged")
-        sentences = [_sizes(lead), lead.summary, _against_limit(lead, meta.title)]
+        headline = _COVERAGE.get(verdict, "Coverage by {} cannot be judged").format(by)
+        sentences = [_sizes(lead), lead.summary, _against_limit(lead, f"The score for “{meta.title.lower()}”")]
     else:
-        what = "Records" if kind == "records" else "Decisions" if judges_decisions else "Recorded outcomes"
-        what = "Scores" if kind == "outcomes" and "score" in lead.uses and "prediction" not in lead.uses else what
-        headline = {
-            "pass": f"No gap in {what.lower()} by {{}} is over its limit",
-            "inconclusive": f"The data cannot show whether {what.lower()} differ too much by {{}}",
-        }.get(verdict, f"{what} differ{' in quality' * (kind == 'records')} by {{}}")
-        if lead.p_value is not None:
-            headline = f"{what} differ by {{}}, probably by too much"
-        figures = [*_contrast(lead, meta, record), _against_limit(lead, _gap_name(lead, meta)), w.real_gap(lead)]
+        headline, claim = _gap_headline(kind, lead, record)
+        figures = [*_contrast(lead, meta, record), _against_limit(lead, _gap_name(lead, record)), w.real_gap(lead)]
         # The figures of a result that a tiny group leaves undecided are that group's luck.
-        sentences = [*(figures if lead.decides or verdict == "info" else ()), lead.summary]
+        sentences = [*(figures if lead.decides or verdict == "info" else ()), lead.summary, *w.caveats_of(lead)]
         if not lead.perfect_misses and any(result.perfect_misses for result in results):
             sentences.append(_PERFECT.format(w.joined(_titles((r for r in results if r.perfect_misses), record))))
     titles = _titles((result for result in others if result.measure != lead.measure), record)
     crossed = dict.fromkeys(f"by {w.joined(r.by)} together" for r in others if r.by != lead.by)
     also = "; ".join(filter(None, [w.joined(titles, 3), *crossed]))
     text = " ".join(filter(None, [*sentences, lead.reason]))
-    return Finding(verdict, headline.format(by), text, also, meta.advice if verdict in ("fail", "info") else None, lead)
+    return Finding(verdict, headline, text, also, meta.advice if verdict in ("fail", "info") else None, lead, claim)
+
+
+def _gap_headline(kind: str, lead: Result, record: AuditFile) -> tuple[str, str | None]:
+    """And its claim, if it says that groups differ."""
+    subject, differ = _subject(kind, lead, record), "differs" if kind == "estimate" else "differ"
+    words = {"subject": subject, "Subject": subject[0].upper() + subject[1:], "differ": differ}
+    words |= {"by": w.joined(lead.by), "respect": " in quality" if kind == "records" else ""}
+    form = "probable" if lead.p_value is not None else lead.effect if lead.effect in _HEADLINES else "gap"
+    return _HEADLINES[form].format_map(words), f"{subject} {differ}{words['respect']}" if form == "gap" else None
+
+
+def _subject(kind: str, lead: Result, record: AuditFile) -> str:
+    if kind == "estimate":
+        return f"the {lead.group_value}"
+    if kind == "records":
+        return "records"
+    roles = set(lead.uses) & {"prediction", "score", "label"}
+    if not roles:  # the first release did not record them
+        roles = {"prediction" if record.data.prediction or not record.data.label else "label"}
+    return "decisions" if "prediction" in roles else "scores" if "score" in roles else "recorded outcomes"
 
 
 def _titles(results: Iterable[Result], record: AuditFile) -> list[str]:
@@ -129,7 +157,10 @@ def _other(lead: Result, others: list[Result], meta: Metadata) -> tuple[str, str
     if lead.headline:
         news = dict.fromkeys(_share(result, meta) for result in [lead, *others] if result.headline)
         return lead.headline, " ".join(
-            [*list(news)[:2], *filter(None, [_against_limit(lead, meta.title) if lead.limit else None])]
+            [
+                *list(news)[:2],
+                *filter(None, [_against_limit(lead, f"The score for “{meta.title.lower()}”") if lead.limit else None]),
+            ]
         )
     ending = {"fail": "misses its limit", "pass": "meets its limit"}.get(lead.verdict, "cannot be judged")
     sign = -1 if meta.better == "lower" else 1
@@ -144,11 +175,8 @@ def _other(lead: Result, others: list[Result], meta: Metadata) -> tuple[str, str
 
 
 def _share(result: Result, meta: Metadata) -> str:
-    a, b, scope = (
-        result.details.get("a"),
-        result.details.get("b"),
-        w.scope_of(result) or result.params.get("rule"),
-    )
+    a, b = (result.quotient.a, result.quotient.b) if result.quotient else (None, None)
+    scope = w.scope_of(result) or w.detail(result.params["rule"]) if "rule" in result.params else w.scope_of(result)
     if result.value is None or result.summary:
         value = (
             f"The value is {w.value_of(result, 3)}."
@@ -172,46 +200,42 @@ def _sizes(result: Result) -> str | None:
         f"{w.joined(tiny, 3)}: too few to show" if tiny else f"{w.named(result.by, shown[0].key)} has {shown[0].n:,}"
     )
     return (
-        f"In {result.table}, " * bool(result.table)
-        + f"{w.named(result.by, shown[-1].key)} has {w.counted(shown[-1].n or 0, 'row')}; {least}."
-    )
-
-
-def event_of(result: Result, meta: Metadata, record: AuditFile) -> str:
-    """What a group's rate is the share of."""
-    return w.event_of(meta, favourable(record), result.details.get("worst"))
-
-
-def favourable(record: AuditFile) -> str | None:
-    if not record.data.knows_favourable:
-        return None
-    return str(record.catalog.resolved.get("data", {}).get("favourable", "positive"))
+        f"In {result.table}, " if result.table else ""
+    ) + f"{w.named(result.by, shown[-1].key)} has {w.counted(shown[-1].n or 0, 'row')}; {least}."
 
 
 def _contrast(result: Result, meta: Metadata, record: AuditFile) -> list[str]:
-    groups = [g for g in result.groups if g.value is not None and g.interval and not g.details.get("excluded")]
-    if len(groups) < 2 or "synthesis" not in result.params:
+    groups = [g for g in result.groups if g.value is not None and g.interval and not g.excluded]
+    if len(groups) < 2 or not result.synthesis:
         return []
     is_sure = _excludes_parity(result, record)
     low, high = _pair(groups, by_evidence=is_sure or result.verdict in ("fail", "info"))
-    higher_is = meta.wording.higher_is if meta.wording and not result.details.get("worst") else None
-    if higher_is in ("positive", "negative") and not favourable(record):
-        higher_is = None
-    higher_is_better = higher_is in ("better", favourable(record))
-    first, second = (low, high) if higher_is_better or not higher_is else (high, low)
-    strata = f" ({w.scope_of(result)})" if result.within or result.column or result.table else ""
-    rates = f"{w.rate_of(result.by, first)}, against {w.rate_of(result.by, second)}"
-    sentences = [f"The {event_of(result, meta, record)}{strata} is {rates}."]
+    higher_is = _higher_is(result, meta)
+    first, second = (high, low) if higher_is == "worse" else (low, high)
+    what = w.group_value_of(result, meta)
+    if result.within or result.column or result.table:
+        what = w.qualified(what, w.scope_of(result))
+    sentences = [f"The {what} is {w.estimate_of(result, first)}, against {w.estimate_of(result, second)}."]
     if higher_is and is_sure and result.verdict != "pass":
         return [f"The group {w.named(result.by, first.key)} is worse off.", *sentences]
     return sentences
+
+
+def _higher_is(result: Result, meta: Metadata) -> str | None:
+    """Whether a higher value is "better" or "worse" for a group, if that is known."""
+    if result.group_value:
+        return {"higher": "better", "lower": "worse", None: None}[meta.better]
+    stated = meta.wording.higher_is if meta.wording and not result.part else None
+    if stated not in ("positive", "negative"):
+        return stated
+    return result.favourable and ("better" if stated == result.favourable else "worse")
 
 
 def _excludes_parity(result: Result, record: AuditFile) -> bool:
     """The gap's interval allows for the number of groups, which the groups' own intervals do not."""
     if not result.interval:
         return False
-    is_ratio = record.syntheses[result.params["synthesis"]].better == "higher"
+    is_ratio = record.judged_by(result).better == "higher"
     return result.interval[1] < 1 if is_ratio else result.interval[0] > 0
 
 
@@ -223,21 +247,16 @@ def _pair(groups: list[Group], by_evidence: bool) -> tuple[Group, Group]:
     return (low, high) if by_evidence and (low.value or 0) < (high.value or 0) else (by_value[0], by_value[-1])
 
 
-def _gap_name(result: Result, meta: Metadata) -> str:
-    names = {
-        "range": "The widest gap between any two groups",
-        "ratio": "The lowest rate of any group over the highest",
-    }
-    synthesis = result.params.get("synthesis")
-    return names.get(synthesis or "", f"The gap ({synthesis})" if synthesis else meta.title)
+def _gap_name(result: Result, record: AuditFile) -> str:
+    phrase = record.judged_by(result).phrase or f"The gap ({result.synthesis})"
+    return phrase.replace("{value}", "rate" if result.group_kind == "share" else "value")
 
 
-def _against_limit(result: Result, name: str) -> str | None:
-    if result.details.get("withheld"):
+def _against_limit(result: Result, subject: str) -> str | None:
+    if result.withheld:
         return "The size of the gap is withheld, since it would reveal the figures of a very small group."
     if result.value is None:
         return None
     interval = f" ({w.span(result.interval, lambda bound: w.number(bound, digits=2))})" if result.interval else ""
     limit = f"the limit is {w.limit_of(result.limit)}" if result.limit else "no limit is set"
-    subject = name if name.startswith("The ") else f"The score for “{name.lower()}”"
     return f"{subject} is {w.value_of(result, 2)}{interval}; {limit}."

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from fairquality.basics.errors import InputError
 from fairquality.basics.text import printable
-from fairquality.reports import charts, findings, wording
+from fairquality.reports import charts, wording
 from fairquality.reports.page import Page
 from fairquality.reports.report import Report
 from fairquality.results.model import name_of, worst
@@ -45,7 +45,6 @@ def _environment() -> "Environment":
     environment.globals |= {
         "w": wording,
         "charts": charts,
-        "event_of": findings.event_of,
         "name_of": name_of,
         "worst": worst,
     }

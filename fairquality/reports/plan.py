@@ -21,13 +21,13 @@ def collection_plan(record: AuditFile) -> list[Step]:
     needs: dict[Pattern, int] = {}
     names: dict[Pattern, str] = {}
     for result in record.results:
-        asked = result.details.get("rows_needed", []) if not (result.within or result.table) else []
+        asked = () if result.within or result.table else result.rows_needed
         # A value that nearly touches its limit asks for millions, which is no plan.
-        within_reach = sum(need.get("rows", 0) for need in asked) <= max(10_000, 3 * record.data.people)
-        for need in asked if within_reach else []:
-            pattern = frozenset(pair for pair in zip(result.by, need["key"], strict=True) if pair[1] != "*")
-            needs[pattern] = max(need.get("rows", 0), needs.get(pattern, 0))
-            names[pattern] = who(result.by, need["key"]) if pattern else "any group"
+        within_reach = sum(need.rows or 0 for need in asked) <= max(10_000, 3 * record.data.people)
+        for need in asked if within_reach else ():
+            pattern = frozenset(pair for pair in zip(result.by, need.key, strict=True) if pair[1] != "*")
+            needs[pattern] = max(need.rows or 0, needs.get(pattern, 0))
+            names[pattern] = who(result.by, need.key) if pattern else "any group"
     planned: Counter[Pattern] = Counter()
     steps = {}
     for pattern in sorted(needs, key=len, reverse=True):

@@ -3,20 +3,20 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import get_args
 
 from fairquality.basics.errors import listed
-from fairquality.register.entries import Metadata
+from fairquality.register.entries import Metadata, Question
 from fairquality.reports import scope
 from fairquality.reports import wording as w
 from fairquality.reports.branding import Branding
 from fairquality.reports.dossier import Dossier
-from fairquality.reports.findings import Finding, favourable, findings
+from fairquality.reports.findings import Finding, findings
 from fairquality.reports.plan import Step, collection_plan
 from fairquality.reports.withholding import withheld
-from fairquality.results.figures import Listing, Row
 from fairquality.results.model import REQUIREMENT, SEVERITY, AuditFile, Outcome, Result, Verdict, worst
 
-_FIRST = ("fairness", "coverage", "balance")
+_QUESTIONS = get_args(Question)
 
 
 @dataclass(frozen=True)
@@ -78,15 +78,11 @@ class Report:
         counts, verdict = Counter(r.effect for r in self.audit.results if not r.is_stand_in), self.audit.verdict
         judged = counts["fail"] + counts["inconclusive"] + counts["pass"]
         of_all = f"of {w.counted(judged, 'result')} with a limit"
-        stems: dict[str, dict[str, None]] = defaultdict(dict)  # "Decisions differ by sex and by race" is one cause
-        for headline in (finding.headline for finding in self.all_findings if finding.verdict == verdict):
-            stem, _, by = headline.partition(" differ by ")
-            stems[stem[0].lower() + stem[1:]] |= dict.fromkeys([f"by {by}"] if by else [])
-        because = w.joined((f"{stem} differ {w.joined(by, 3)}" if by else stem for stem, by in stems.items()), 3)
+        because = self._causes(verdict)
         skipped = f", and {counts['not_assessed']:,} could not be assessed" if "not_assessed" in counts else ""
         required = w.counted(len(self.audit.requirements), "requirement")
         lacking = f"evidence is missing for {len(self.dossier.open)} of {required}"
-        also = f"; and {lacking}" * bool(self.dossier.open)
+        also = f"; and {lacking}" if self.dossier.open else ""
         match verdict:
             case "error":
                 return f"The audit is incomplete, so do not rely on it: {because}."
@@ -109,6 +105,16 @@ class Report:
             values = w.joined((f"{w.value_of(result, 3)} {w.scope_of(result)}" for result in published), 6)
             return f"The lowest rate of any group over the highest is {values}. Nothing passes or fails."
         return f"No result was judged against a limit, so this audit neither passes nor fails{skipped}."
+
+    def _causes(self, verdict: Verdict) -> str:
+        """ "Decisions differ by sex and by race" is one cause."""
+        causes: dict[str, list[str]] = defaultdict(list)
+        for finding in (finding for finding in self.all_findings if finding.verdict == verdict):
+            if finding.claim:
+                causes[finding.claim].append(f"by {w.joined(finding.result.by)}")
+            else:
+                causes.setdefault(finding.headline[0].lower() + finding.headline[1:], [])
+        return w.joined((f"{claim} {w.joined(dict.fromkeys(by), 3)}".strip() for claim, by in causes.items()), 3)
 
     def _open(self, doubts: list[str]) -> str:
         """The conclusion of an inconclusive audit, which must not read as good news."""
@@ -134,6 +140,10 @@ class Report:
         facts = {"Data": f"{data.name}, {size}" + (f" where {declared['where']}" if declared.get("where") else "")}
         if declared.get("as_of"):
             facts["Data"] += f", as of {declared['as_of']}"
+        if unit := data.unit:
+            facts["People"] = f"{unit.people:,}, by {unit.column}. Intervals allow for a person's rows being alike"
+            if unit.is_guessed:
+                facts["People"] += ". That column was guessed: name another with --unit, or give --unit none"
         if undecided := scope.undecided(self.audit):
             facts["Left out"] = undecided
         if splits := dict.fromkeys(result.table for result in self.audit.results if result.table):
@@ -155,14 +165,13 @@ class Report:
                 f"These decisions are not real. They come from {data.baseline.model} on {data.baseline.rows:,} "
                 f"records, from {w.joined(data.baseline.columns, 40)}."
             )
+        favourable = declared.get("favourable", "positive")
         if (main := data.prediction or data.label) and not main.classes and data.knows_favourable:
-            answer = "true" if favourable(self.audit) == "positive" else "false"
-            facts["Favourable"] = (
-                f"{favourable(self.audit)}: it is good for the person when {main.definition} is {answer}"
-            )
+            answer = "true" if favourable == "positive" else "false"
+            facts["Favourable"] = f"{favourable}: it is good for the person when {main.definition} is {answer}"
         elif not main and data.knows_favourable and any("score" in result.uses for result in self.audit.results):
-            height = "high" if favourable(self.audit) == "positive" else "low"
-            facts["Favourable"] = f"{favourable(self.audit)}: a {height} score is good for the person"
+            height = "high" if favourable == "positive" else "low"
+            facts["Favourable"] = f"{favourable}: a {height} score is good for the person"
         return facts
 
     @cached_property
@@ -176,22 +185,24 @@ class Report:
     def unassessed_in_brief(self) -> list[str]:
         """For page one: checks that merely lack a declaration share a line."""
         skipped = self._without_value("not_assessed")
-        outcomes = [line for line in skipped if line.endswith(("a label.", "a prediction.", "a sensitive column."))]
+        outcomes = self._without_value("not_assessed", questions=("treatment", "representation"))[:2]
         if len(skipped) <= 3:
             return self.unassessed
         others = "Other checks lack a declaration, a parameter or evidence; the report's limitations list them."
         return [*(line for line in self.unassessed if line not in skipped), *outcomes, others]
 
-    def _without_value(self, *verdicts: Verdict) -> list[str]:
+    def _without_value(self, *verdicts: Verdict, questions: tuple[Question, ...] = _QUESTIONS) -> list[str]:
         why: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
         for result, shown in zip(self.exact.results, self.audit.results, strict=False):  # requirements come last
             if result.value is None and result.verdict in verdicts and result.decides and not result.is_stand_in:
-                title = self.audit.measures[result.measure].title.lower()
-                why[shown.reason or ""][title] |= dict.fromkeys(filter(None, [result.column]))
-        return [
-            f"{_capital(w.joined((t + f' of {w.joined(c, 3)}' * bool(c) for t, c in titles.items()), 3))}: {reason}"
-            for reason, titles in why.items()
-        ]
+                meta = self.audit.measures[result.measure]
+                if meta.question in questions:
+                    why[shown.reason or ""][meta.title.lower()] |= dict.fromkeys(filter(None, [result.column]))
+        lines = []
+        for reason, titles in why.items():
+            named = (f"{title} of {w.joined(columns, 3)}" if columns else title for title, columns in titles.items())
+            lines.append(f"{_capital(w.joined(named, 3))}: {reason}")
+        return lines
 
     @property
     def _undecided(self) -> list[str]:
@@ -210,41 +221,28 @@ class Report:
         return collection_plan(self.audit)
 
     @property
-    def attributes(self) -> list[Listing]:
-        """Each sensitive column's risk band, beside its groups clustered by treatment."""
-        plain = [r for r in self.audit.results if len(r.by) == 1 and not (r.within or r.table)]
-        clusters = {r.by: r.details["clusters"] for r in reversed(plain) if "clusters" in r.details}
-        rows = tuple(
-            Row(cells=(r.by[0], f"{r.details['risk']} ({w.value_of(r, 2)})", w.clusters(clusters.get(r.by, []))))
-            for r in plain
-            if "risk" in r.details
-        )
-        title = "A high risk means that fairness cannot be measured well for some groups, not that it is absent."
-        return [Listing(title=title, header=("Column", "Risk", "Treated alike (rate)"), items=rows)] if rows else []
-
-    @property
     def pictured(self) -> Result | None:
         """The result that page one draws."""
         results = [*(finding.result for finding in self.all_findings), *self.audit.results]
-        return next((r for r in results if "synthesis" in r.params and any(g.interval for g in r.groups)), None)
+        return next((r for r in results if r.synthesis and any(g.interval for g in r.groups)), None)
 
     @cached_property
     def next_steps(self) -> list[str]:
-        steps = ["Mend the checks that could not run, and audit again."] * ("error" in self.verdicts)
+        steps = ["Mend the checks that could not run, and audit again."] if "error" in self.verdicts else []
         if lacking := [requirement.clause or requirement.id for requirement in self.dossier.open]:
             steps.append(f"Supply the missing evidence for {w.joined(lacking, 4)}.")
         if any(result.is_stand_in for result in self.audit.results):
             steps.append("Have what was given judged, or leave it out.")
         steps += dict.fromkeys(finding.advice for finding in self.findings if finding.advice)
         if self.plan:
-            groups = (f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan[:3])
-            more = f"; and {len(self.plan) - 3:,} more" * (len(self.plan) > 3)
-            steps.append(f"Collect at least so many more rows: {'; '.join(groups)}{more}.")
+            groups = [f"{step.who} ({step.rows:,})" if step.rows else step.who for step in self.plan]
+            steps.append(f"Collect at least so many more rows: {w.first_of(groups, 3)}.")
         if not steps and self.audit.verdict == "inconclusive":
             steps.append("Remove the cause that each undecided finding names, and audit again.")
         if "not_assessed" in self.verdicts and not self.audit.requirements:
             steps.append("Supply what the checks that were not assessed need, if they matter to you.")
-        steps += ["Have it signed, on the last page."] * bool(self.audit.report.signatures and not steps)
+        if self.audit.report.signatures and not steps:
+            steps.append("Have it signed, on the last page.")
         return steps or ["Check that the limits suit this use, and audit again when the data or the decisions change."]
 
     @cached_property
@@ -282,13 +280,13 @@ class Report:
         """The results by characteristic and check."""
         checks: dict[str, CheckResults] = {}
         for result in self.audit.results:
-            synthesis = self.audit.syntheses.get(result.params.get("synthesis", ""))
+            synthesis = self.audit.syntheses.get(result.synthesis or "")
             meta = self.audit.measures[result.measure]
             checks.setdefault(result.id, CheckResults(result.id, meta, synthesis, [])).results.append(result)
-        sections: dict[str, list[CheckResults]] = {name: [] for name in _FIRST}
-        for check in checks.values():
+        sections: dict[str, list[CheckResults]] = {}
+        for check in sorted(checks.values(), key=lambda check: _QUESTIONS.index(check.meta.question)):
             sections.setdefault(check.meta.characteristic, []).append(check)
-        return {name: checks for name, checks in sections.items() if checks}
+        return sections
 
 
 def _capital(text: str) -> str:
@@ -302,6 +300,5 @@ def _outcome(outcome: Outcome) -> str:
         f"{name} for {side.rows:,}" + (f" ({listed(side.values, 5)})" if side.values else "")
         for name, side in (("positive", outcome.positive), ("negative", outcome.negative))
     )
-    return f"{outcome.definition}: {', '.join(sides)}" + (
-        f", unknown for {outcome.left_out:,}" * bool(outcome.left_out)
-    )
+    unknown = f", unknown for {outcome.left_out:,}" if outcome.left_out else ""
+    return f"{outcome.definition}: {', '.join(sides)}{unknown}"

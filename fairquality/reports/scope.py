@@ -17,7 +17,7 @@ def not_covered(record: AuditFile) -> list[str]:
             if not result.decides:
                 strata.setdefault(w.joined(result.within or ()), set()).add(w.place_of(result))
         elif result.limit:
-            for key in (*result.not_covered, *(g.key for g in result.groups if g.details.get("excluded"))):
+            for key in (*result.not_covered, *(g.key for g in result.groups if g.excluded)):
                 add(result.by, key)
     # Naming a group names all of its intersections.
     names = [

@@ -51,6 +51,7 @@ def summary(report: Report) -> str:
         ("Next", report.next_steps),
     ):
         shown = list(items[: 20 if items is unjudged else 5])
-        shown += [f"and {len(items) - len(shown):,} more in the report"] * (len(items) > len(shown))
+        if len(items) > len(shown):
+            shown.append(f"and {len(items) - len(shown):,} more in the report")
         lines += ["", typer.style(title, bold=True), *(wrapped(item, "  - ") for item in shown)] if items else []
     return "\n".join([*lines, "", f"Results: {report.tally}"])

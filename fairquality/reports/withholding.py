@@ -1,9 +1,9 @@
 """Takes the figures of small groups out of an audit, before any report sees it."""
 
-import re
 from typing import Any
 
-from fairquality.results.model import AuditFile, Group, Key, Result, Rows, name_of
+from fairquality.results.model import AuditFile, Group, Key, Result, Rows, Shortfall, name_of
+from fairquality.results.reasons import Reason
 
 
 def withheld(record: AuditFile) -> AuditFile:
@@ -15,61 +15,74 @@ def _result(result: Result, record: AuditFile) -> Result:
     def is_small(people: int | None) -> bool:
         return 0 < (people or 0) < record.suppress_below
 
-    small = {group.key for group in result.groups if is_small(group.n if group.size is None else group.size)}
+    if result.unprinted:
+        printed = {name: item for name, item in result.details.items() if name not in result.unprinted}
+        result = result.model_copy(update={"details": printed})
     # A stratum is a group too.
     if result.within and is_small(result.rows.used + result.rows.left_out):
-        hidden = _hidden(result, [_blank(group) for group in result.groups], {})
-        return hidden.model_copy(update={"rows": Rows(used=0, left_out=0), "figures": ()})
+        everyone = {group.key for group in result.groups}
+        hidden = _hidden(_without(result, everyone))
+        return hidden.model_copy(update={"rows": Rows(used=0, left_out=0), "figures": (), "details": {}})
+    small = {group.key for group in result.groups if is_small(group.n if group.size is None else group.size)}
     if not small:
         return result
-    # That a group has no rate tells what all of its people got.
-    reason = result.reason and re.sub(r"No rate for .*?: no row", "No rate for some groups: no row", result.reason)
+    if result.value is not None and _gives_away(result, small, record):
+        return _hidden(_without(result, small))
+    # A small group that ties with an extreme may still be the one that a measure's own sentence names.
+    valued = (name_of(group.key) for group in result.groups if group.key in small and group.value is not None)
+    if result.group_kind != "size" and any(name in (result.summary or "") for name in valued):
+        result = result.model_copy(update={"summary": None})
+    return _without(result, small)
+
+
+def _without(result: Result, small: set[Key]) -> Result:
+    """With nothing of these groups but their names."""
     figures = tuple(
         figure.model_copy(update={"items": tuple(item for item in figure.items if small.isdisjoint(item.reveals))})
         for figure in result.figures
         if small.isdisjoint(figure.reveals)
     )
-    result = result.model_copy(update={"reason": reason, "figures": figures})
-    groups = [_blank(group) if group.key in small else group for group in result.groups]
-    details = _scrubbed(
-        {key: item for key, item in result.details.items() if key not in ("parts", "rates_by_part", "range")}, small
+    return result.with_reasons(
+        [_reason(reason, small) for reason in result.reasons],
+        groups=tuple(_blank(group) if group.key in small else group for group in result.groups),
+        figures=figures,
+        parts=(),
+        reversal=result.reversal if small.isdisjoint(result.reversal or ()) else None,
+        rows_needed=tuple(Shortfall(key=n.key, rows=None) if n.key in small else n for n in result.rows_needed),
+        details=_scrubbed(result.details, small),
     )
-    if result.value is not None and _gives_away(result, small, record):
-        return _hidden(result, [g if g.key in small else _without(g, "ratio") for g in groups], details)
-    # A small group that ties with an extreme may still be the one that the sentence names.
-    named = any(
-        name_of(g.key) in (result.summary or "") for g in result.groups if g.key in small and g.value is not None
-    )
-    summary = None if named and record.measures[result.measure].needs != "Counts" else result.summary
-    return result.model_copy(update={"groups": tuple(groups), "details": details, "summary": summary})
+
+
+def _reason(reason: Reason, small: set[Key]) -> Reason:
+    if reason.code == "no_value":  # that a group has no rate tells what all of its people got
+        return reason.model_copy(update={"groups": ()})
+    if reason.code == "more_rows" and not small.isdisjoint(reason.groups):  # and so do the rows that it needs
+        return Reason.of("tiny", sorted(small))
+    return reason
 
 
 def _gives_away(result: Result, small: set[Key], record: AuditFile) -> bool:
-    """Whether a small group's rate could be worked out from the value and the other groups' rates."""
-    if record.measures[result.measure].needs == "Counts":
+    """Whether a small group's value could be worked out from the result's and the other groups'."""
+    if result.group_kind == "size":
         return False
-    rates = {g.key: g.value for g in result.groups if g.value is not None and not g.details.get("excluded")}
-    shown = [rate for key, rate in rates.items() if key not in small]
-    hidden = [rate for key, rate in rates.items() if key in small]
-    judged = record.syntheses.get(result.params.get("synthesis", "")) or record.measures[result.measure]
-    if hidden and shown and judged.extremes_only:
+    values = {g.key: g.value for g in result.groups if g.value is not None and not g.excluded}
+    shown = [value for key, value in values.items() if key not in small]
+    hidden = [value for key, value in values.items() if key in small]
+    if hidden and shown and record.judged_by(result).extremes_only:
         return min(hidden) < min(shown) or max(hidden) > max(shown)
     return bool(hidden)
 
 
-def _hidden(result: Result, groups: list[Group], details: dict[str, Any]) -> Result:
-    kept = {key: item for key, item in details.items() if not isinstance(item, int | float)}
-    blank = dict.fromkeys(["value", "interval", "by_chance", "summary", "rating", "p_value"])
-    return result.model_copy(update={**blank, "groups": tuple(groups), "details": {**kept, "withheld": True}})
+def _hidden(result: Result) -> Result:
+    """Without its value, and without the groups' details, which may be relative to a small group."""
+    blank = dict.fromkeys(["value", "interval", "by_chance", "summary", "rating", "p_value", "quotient"])
+    kept = {name: item for name, item in result.details.items() if not isinstance(item, int | float)}
+    groups = tuple(group.model_copy(update={"details": {}}) for group in result.groups)
+    return result.model_copy(update={**blank, "groups": groups, "details": kept, "withheld": True})
 
 
 def _blank(group: Group) -> Group:
-    excluded = {"excluded": True} if group.details.get("excluded") else {}
-    return Group(key=group.key, n=None, details={"withheld": True, **excluded})
-
-
-def _without(group: Group, detail: str) -> Group:
-    return group.model_copy(update={"details": {k: v for k, v in group.details.items() if k != detail}})
+    return Group(key=group.key, n=None, excluded=group.excluded, withheld=True)
 
 
 def _scrubbed(item: Any, small: set[Key]) -> Any:

@@ -1,6 +1,7 @@
 """Numbers, limits and scopes in words, the same in every format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from fairquality.basics.errors import listed
@@ -34,7 +35,7 @@ def number(value: float | None, unlike: Iterable[float | None] = (), digits: int
     """Rounded, but never into 1 or a limit that it is not."""
     if value is None:
         return "undefined"
-    if isinstance(value, int) or abs(value) >= 10**digits:
+    if isinstance(value, int) or abs(value) >= 10**digits - 0.5:
         return f"{round(value):,}" if abs(value) < 10**15 else f"about 1e{len(str(round(abs(value)))) - 1}"
     others = [other for other in (1, *unlike) if other is not None and abs(other - value) > 1e-10 * abs(other)]
     texts = (f"{value:.{places}g}" for places in range(digits, 13))
@@ -54,7 +55,7 @@ def span(interval: Interval | None, show: Any = number) -> str:
 
 
 def value_of(result: Result, digits: int = 4) -> str:
-    if result.details.get("withheld"):
+    if result.withheld:
         return "withheld"
     return number(result.value, (result.limit.min, result.limit.max) if result.limit else (), digits)
 
@@ -66,7 +67,8 @@ def limit_of(limit: Limit | None) -> str:
 
 def scope_of(result: Result) -> str:
     """Such as "age, by race and sex, where dept is A"."""
-    return ", ".join(filter(None, [result.column, f"by {joined(result.by)}" * bool(result.by), place_of(result)]))
+    by = f"by {joined(result.by)}" if result.by else None
+    return ", ".join(filter(None, [result.column, by, place_of(result)]))
 
 
 def place_of(result: Result) -> str:
@@ -76,8 +78,16 @@ def place_of(result: Result) -> str:
 
 
 def title_of(result: Result) -> str:
-    scope = scope_of(result)
-    return f"{result.id} ({scope})" if scope else result.id
+    return qualified(result.id, scope_of(result))
+
+
+def qualified(text: str, aside: str | None) -> str:
+    return f"{text} ({aside})" if aside else text
+
+
+def first_of(texts: Sequence[str], most: int) -> str:
+    shown = "; ".join(texts[:most])
+    return f"{shown}; and {len(texts) - most:,} more" if len(texts) > most else shown
 
 
 def who(by: Sequence[str], key: Key) -> str:
@@ -101,11 +111,6 @@ def event_of(meta: Metadata, favourable: str | None, part: str | None = None) ->
     return f"share of people who {event}" + (f", among those {among}" if among else "")
 
 
-def clusters(found: list[dict[str, Any]]) -> str:
-    named = ((listed(map(name_of, cluster["groups"]), 6), cluster.get("centre")) for cluster in found)
-    return "; ".join(names + ("" if rate is None else f" ({percent(rate)})") for names, rate in named if names)
-
-
 def joined(words: Iterable[str], most: int = 5) -> str:
     words = list(words)
     if len(words) > most:
@@ -124,9 +129,22 @@ def named(by: Sequence[str], key: Key) -> str:
     return name_of(value if value[:1].isalpha() else f"{column} {value}" for column, value in zip(by, key, strict=True))
 
 
-def rate_of(by: Sequence[str], group: Group) -> str:
+def group_number(result: Result) -> Callable[[float | None], str]:
+    """How the groups' values are shown."""
+    return percent if result.group_kind == "share" else partial(number, digits=3)
+
+
+def group_value_of(result: Result, meta: Metadata) -> str:
+    """What a group's value is."""
+    if result.group_value:
+        return qualified(result.group_value, result.part)
+    return event_of(meta, result.favourable, result.part) if result.synthesis else "value of each group"
+
+
+def estimate_of(result: Result, group: Group) -> str:
     """Such as "42% for F (21 of 50; 28% to 57%)"."""
-    return f"{percent(group.value)} for {named(by, group.key)} ({_size_of(group)}; {span(group.interval, percent)})"
+    show = group_number(result)
+    return f"{show(group.value)} for {named(result.by, group.key)} ({_size_of(group)}; {span(group.interval, show)})"
 
 
 def _size_of(group: Group) -> str:
@@ -134,12 +152,12 @@ def _size_of(group: Group) -> str:
 
 
 def figures_of(group: Group, show: Any) -> str:
-    more = {name: item for name, item in group.details.items() if name != "excluded"}
     extras = (
         f"{name.replace('_', ' ')} {number(item, digits=2) if isinstance(item, float) else detail(item)}"
-        for name, item in more.items()
+        for name, item in group.details.items()
+        if not group.excluded
     )
-    excluded = "not compared" * ("excluded" in group.details)
+    excluded = "not compared" if group.excluded else None
     left_out = f"{group.left_out:,} left out" if group.left_out else None
     return " · ".join(filter(None, [_size_of(group), span(group.interval, show), *extras, left_out, excluded]))
 
@@ -154,9 +172,10 @@ def columns_of(results: list[Result]) -> dict[str, list[str]]:
             "Rating": result.rating or "",
             "95% interval": span(result.interval),
             "By chance": "" if result.by_chance is None else number(result.by_chance, digits=2),
-            **{name.upper(): detail(result.details[name]) if name in result.details else "" for name in "ab"},
-            "Rows used": f"{result.rows.used:,}" * ran,
-            "Left out": f"{result.rows.left_out:,}" * ran,
+            "A": number(result.quotient.a) if result.quotient else "",
+            "B": number(result.quotient.b) if result.quotient else "",
+            "Rows used": f"{result.rows.used:,}" if ran else "",
+            "Left out": f"{result.rows.left_out:,}" if ran else "",
         }
 
     rows = list(map(cells, results))
@@ -170,11 +189,29 @@ def real_gap(result: Result) -> str | None:
     return f"The gap is real (p {size}), and its best estimate misses the limit."
 
 
+def caveats_of(result: Result) -> list[str]:
+    """What changes how a gap should be read."""
+    sentences = []
+    if result.reversal:
+        low, high = (named(result.by, key) for key in result.reversal)
+        noun = "rate" if result.group_kind == "share" else result.group_value
+        sentences.append(
+            f"Adjusting for {' and '.join(result.within or ())} reverses who is ahead: {low} has a lower {noun} than "
+            f"{high} when all rows are pooled, and a higher one once adjusted."
+        )
+    if result.perfect_misses and not result.summary:
+        sentences.append(
+            "The true outcomes differ so much between these groups that even a perfect model would miss this limit."
+        )
+    return sentences
+
+
 def remarks_of(result: Result) -> str:
     """The reason, the measure's own sentence, and the details that no chart or column shows."""
-    shown = ("a", "b", "withheld", "rows_needed", "reversal", "rates_by_part", "rate", "each", "columns")
-    details = detail({name: item for name, item in result.details.items() if name not in shown and item != []})
-    sentences = [real_gap(result), result.reason, result.summary]
+    parts = [f"{part.name} {qualified(number(part.value), span(part.interval))}" for part in result.parts]
+    details = detail({name: item for name, item in result.details.items() if item != []})
+    sentences = [real_gap(result), result.reason, result.summary, *caveats_of(result)]
+    sentences += [f"The gap in each: {first_of(parts, 12)}."] if parts else []
     return " ".join(filter(None, [*sentences, details and f"{details[0].upper()}{details[1:]}."]))
 
 

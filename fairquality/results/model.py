@@ -1,6 +1,6 @@
 """The audit file. Its JSON Schema is made from these models, and every report is made from them alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field
@@ -10,11 +10,14 @@ from fairquality.catalog.requirements import Issuer, Statement
 from fairquality.register.entries import Metadata
 from fairquality.results.figures import Figure
 from fairquality.results.figures import Key as Key
+from fairquality.results.reasons import Reason, worded
 
 Verdict = Literal["error", "fail", "inconclusive", "pass", "info", "not_assessed"]
 Interval = tuple[float, float]
 Status = Literal["measured", "declared", "missing"]
 Identity = tuple[str, str | None, tuple[str, ...], str | None, tuple[tuple[str, str], ...]]
+GroupKind = Literal["share", "number", "size"]
+FORMAT = 2
 REQUIREMENT = "requirement"
 """The measure of a result that stands for a requirement with missing evidence."""
 UNJUDGED = "unjudged"
@@ -35,6 +38,7 @@ class Limit(Model):
     max: float | None = None
     judge: Literal["interval", "value"] = "value"
     source: str | None = None
+    is_users: bool = Field(False, description="Whether a user set it, and not a built-in catalog.")
 
 
 class Group(Model):
@@ -45,13 +49,53 @@ class Group(Model):
     count: int | None = Field(None, description="The rate's numerator.")
     size: int | None = Field(None, description="The people in the group.")
     left_out: int | None = Field(None, description="Those of them who lack what the measure reads.")
-    effective_n: float | None = Field(None, description="With weights, the plain sample that would be as precise.")
+    effective_n: float | None = Field(None, description="With weights or units, the plain sample that is as precise.")
+    excluded: bool = Field(False, description="Whether the check asks to leave it out of the comparison.")
+    withheld: bool = Field(False, exclude=True, description="In a report: its figures were taken out.")
     details: dict[str, Any] = {}
 
 
 class Rows(Model):
     used: int
     left_out: int
+
+
+class Quotient(Model):
+    """The A and B of a standard's measure."""
+
+    a: int | float
+    b: int | float
+
+
+class Shortfall(Model):
+    """Rows to collect. In a key, * is any value."""
+
+    key: Key
+    rows: int | None
+
+
+class Estimate(Model):
+    """One group's value in one part."""
+
+    value: float | None
+    n: float | None = Field(description="Its effective sample size.")
+    interval: Interval | None = None
+
+
+class Part(Model):
+    """One of several gaps of which the worst is judged."""
+
+    name: str
+    value: float | None = None
+    interval: Interval | None = None
+    groups: tuple[Estimate, ...] = Field((), description="In the order of the result's groups.")
+
+
+class Census(Model):
+    """The combinations that could occur."""
+
+    possible: int
+    absent: tuple[Key, ...] = Field(description="The first of those that no row has.")
 
 
 class Result(Model):
@@ -62,6 +106,10 @@ class Result(Model):
     within: dict[str, str] | None = None
     table: str | None = Field(None, description="The split, if it is not the audited table.")
     params: dict[str, Any] = {}
+    own: dict[str, str] = Field({}, description="The keys of `data` that the check sets for itself.")
+    title: str | None = None
+    owner: str | None = None
+    severity: Literal["fail", "warn"] = Field("fail", description="A warning leaves the audit's verdict alone.")
     value: float | None = None
     interval: Interval | None = None
     by_chance: float | None = None
@@ -71,14 +119,27 @@ class Result(Model):
     p_value: float | None = Field(None, description="Of an undecided gap that is real, and whose value misses.")
     perfect_misses: bool = Field(False, description="Whether a perfect model would miss the limit.")
     uses: tuple[str, ...] = Field((), description="Which of the label, prediction, score and weight it read.")
-    reason: str | None = None
+    favourable: Literal["positive", "negative"] | None = Field(None, description="The good outcome, if it is known.")
+    reversal: tuple[Key, Key] | None = Field(None, description="The lower and higher when pooled, which strata swap.")
+    reasons: tuple[Reason, ...] = ()
+    reason: str | None = Field(None, description="The reasons, in words.")
     summary: str | None = Field(None, description="The measure's own sentence about the value.")
     headline: str | None = Field(None, description="Makes it a finding of its own, even without a limit.")
     limit: Limit | None = None
     rating: str | None = Field(None, description="The band of a quality measure's value.")
     rows: Rows
     groups: tuple[Group, ...] = ()
-    details: dict[str, Any] = {}
+    group_kind: GroupKind = Field("number", description="Whether a group's value is a rate, a number or its size.")
+    group_value: str | None = Field(None, description="What a group's value is called, such as mean pay.")
+    lists_all_groups: bool = True
+    part: str | None = Field(None, description="The worst of the `parts`, whose groups are listed.")
+    parts: tuple[Part, ...] = ()
+    quotient: Quotient | None = None
+    census: Census | None = None
+    rows_needed: tuple[Shortfall, ...] = ()
+    withheld: bool = Field(False, exclude=True, description="In a report: its value was taken out.")
+    details: dict[str, Any] = Field({}, description="The measure's own. Reports print them, and read nothing in them.")
+    unprinted: tuple[str, ...] = Field((), description="The details that a figure or another field already shows.")
     figures: tuple[Figure, ...] = ()
 
     @property
@@ -99,14 +160,40 @@ class Result(Model):
     @property
     def effect(self) -> Verdict:
         """What it counts as in the audit's verdict."""
+        return "info" if self.is_warning else self._unless_warning
+
+    @property
+    def is_warning(self) -> bool:
+        return self.severity == "warn" and self._unless_warning in ("fail", "inconclusive")
+
+    @property
+    def _unless_warning(self) -> Verdict:
         if self.decides:
             return self.verdict
-        compared = sum(not group.details.get("excluded") for group in self.groups)
+        compared = sum(not group.excluded for group in self.groups)
         return "pass" if 0 < len(self.not_covered) < compared else "info"
 
-    def held_back(self, reason: str) -> Self:
+    @property
+    def synthesis(self) -> str | None:
+        """The name of the synthesis, for a result that compares groups through one."""
+        name = self.params.get("synthesis")
+        return name if isinstance(name, str) else None
+
+    def has_reason(self, code: str) -> bool:
+        return any(reason.code == code for reason in self.reasons)
+
+    def with_reasons(self, reasons: Sequence[Reason], **changes: Any) -> Self:
+        return self.model_copy(update={"reasons": tuple(reasons), "reason": worded(reasons), **changes})
+
+    def held_back(self, reason: Reason) -> Self:
         """The result, where something outside the check keeps it from passing."""
-        return self.model_copy(update={"verdict": "inconclusive", "decides": True, "not_covered": (), "reason": reason})
+        return self.with_reasons([reason], verdict="inconclusive", decides=True, not_covered=())
+
+    @classmethod
+    def stand_in(cls, name: str, measure: str, why: str) -> Self:
+        """For something that is missing, and not for a check."""
+        result = cls(id=name, measure=measure, verdict="inconclusive", rows=Rows(used=0, left_out=0))
+        return result.with_reasons([Reason.of("other", text=why)])
 
 
 class Item(Model):
@@ -170,6 +257,14 @@ class BaselineRecord(Model):
     rows: int
 
 
+class Unit(Model):
+    """The column whose equal values are one person."""
+
+    column: str
+    people: int
+    is_guessed: bool
+
+
 class TableRecord(Model):
     """The table that was audited."""
 
@@ -183,6 +278,7 @@ class TableRecord(Model):
     knows_favourable: bool = Field(True, description="False if an outcome's name suggests harm, and nobody has said.")
     label: Outcome | None = None
     prediction: Outcome | None = None
+    unit: Unit | None = None
     baseline: BaselineRecord | None = None
     merged: dict[str, dict[str, tuple[str, ...]]] = Field({}, description="Spellings by column and group.")
     notes: tuple[str, ...] = ()
@@ -203,7 +299,7 @@ class CatalogRecord(Model):
 class AuditFile(Model):
     """One audit."""
 
-    format: Literal[1]
+    format: Literal[2]
     verdict: Verdict
     title: str
     created: str
@@ -223,6 +319,10 @@ class AuditFile(Model):
     @property
     def all_results(self) -> tuple[Result, ...]:
         return (*self.results, *self.held)
+
+    def judged_by(self, result: Result) -> Metadata:
+        """The synthesis that gave a result its value, or else its measure."""
+        return self.syntheses.get(result.synthesis or "") or self.measures[result.measure]
 
     def about(self, result: Result) -> TableRecord:
         """The table that a result is of."""

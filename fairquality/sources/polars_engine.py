@@ -9,7 +9,8 @@ import polars as pl
 from fairquality.basics import limits
 from fairquality.basics.errors import Lacks
 from fairquality.query.merging import roll_up
-from fairquality.query.model import Answer, Engine, Lookup, Query, Storage, Sum, TooManyGroups
+from fairquality.query.model import STORED_AS, Answer, Engine, Lookup, Product, Query, Storage, Sum, TooManyGroups
+from fairquality.query.shapes import Content
 from fairquality.sources.frame import Frame
 from fairquality.sources.polars_cells import cell
 
@@ -25,6 +26,8 @@ def _storage(dtype: pl.DataType) -> Storage:
 class PolarsEngine(Engine):
     def __init__(self, source: Frame) -> None:
         self.source = source
+        self.frame, self.columns = source.frame, dict(source.columns)
+        """The source's, with the derived columns."""
         self.schema = source.frame.collect_schema()
         storage = {name: _storage(self.schema[inner]) for name, inner in source.columns.items()}
         super().__init__(
@@ -83,6 +86,18 @@ class PolarsEngine(Engine):
             found["len"].to_numpy().cumsum(dtype=np.int64).searchsorted(places, "right")
         ].get_columns()
 
+    def has_repeats(self, cell: str, one_in: int) -> bool:
+        values = self._view([cell], None).select(cell).drop_nulls()
+        picked = values.filter(pl.first().hash() % one_in == 0) if one_in > 1 else values
+        return bool(picked.select(pl.first().n_unique() < pl.len()).collect(engine="streaming").item())
+
+    def derive(self, name: str, sql: str, content: Content) -> None:
+        value, inner = pl.sql_expr(sql), f"derived_{len(self.columns)}"
+        if content == "date":
+            value = (value * 1000).round().cast(pl.Int64, strict=False).cast(pl.Datetime("ms")).dt.cast_time_unit("us")
+        self.frame = self._view([sql], None).select(*self.schema, value.alias(inner))
+        self.schema, self.columns[name], self.storage[name] = self.frame.collect_schema(), inner, STORED_AS[content]
+
     def fingerprint(self) -> str:
         return self.source.fingerprint()
 
@@ -98,9 +113,9 @@ class PolarsEngine(Engine):
         numbers = [expression.alias(name) for name, expression in own.items()]
         return failed.select(*numbers, *(pl.col(inner).alias(name) for name, inner in self.source.columns.items()))
 
-    def _view(self, expressions: Sequence[Sum | str], where: str | None, *, numbered: bool = False) -> pl.LazyFrame:
+    def _view(self, expressions: Sequence[object], where: str | None, *, numbered: bool = False) -> pl.LazyFrame:
         """The rows that count, with the cells that the expressions read."""
-        frame = self.source.frame.with_row_index("row", self.source.first_row) if numbered else self.source.frame
+        frame = self.frame.with_row_index("row", self.source.first_row) if numbered else self.frame
         frame = frame.with_columns(self._cell(name).alias(name) for name in self.cells_in([*expressions, where]))
         frame = frame.filter(pl.sql_expr(where)) if where else frame
         for name, match in self.matches_in(expressions).items():
@@ -116,7 +131,7 @@ class PolarsEngine(Engine):
         return frame
 
     def _raw(self, name: str) -> str:
-        return self.source.columns[self.cells[name].column]
+        return self.columns[self.cells[name].column]
 
     def _cell(self, name: str, raw: str | None = None) -> pl.Expr:
         return cell(self.cells[name], pl.col(raw or self._raw(name)), self.schema[self._raw(name)])
@@ -126,10 +141,16 @@ class PolarsEngine(Engine):
         return query.additive and key in self.cells and self.cells[key].facet in ("text", "key", "truth")
 
     def _aggregated(self, query: Query) -> pl.LazyFrame:
-        frame = self._view([*query.keys, *query.values], query.where)
+        frame = self._view(query.expressions, query.where)
         keys = (pl.col(self._raw(key)) if self._late(query, key) else pl.sql_expr(key) for key in query.keys)
-        values = _named(map(_value, query.values), "value")
-        return frame.group_by(_named(keys, "key")).agg(values) if query.keys else frame.select(values)
+        named = _named(keys, "key")
+        if query.unit:
+            frame = frame.group_by(*named, query.unit).agg(_named(map(_value, query.sums), "sum"))
+            named = [pl.col(f"key_{index}") for index in range(len(named))]
+        values = _named(
+            (_product(v, query.sums) if isinstance(v, Product) else _value(v) for v in query.values), "value"
+        )
+        return frame.group_by(named).agg(values) if named else frame.select(values)
 
     def _finished(self, query: Query, frame: pl.DataFrame) -> Answer:
         late = {f"key_{index}": key for index, key in enumerate(query.keys) if self._late(query, key)}
@@ -158,6 +179,11 @@ def _matched(lookup: Lookup, name: str) -> pl.LazyFrame:
 
 def _named(expressions: Iterable[pl.Expr], stem: str) -> list[pl.Expr]:
     return [expression.alias(f"{stem}_{index}") for index, expression in enumerate(expressions)]
+
+
+def _product(product: Product, sums: list[Sum]) -> pl.Expr:
+    left, *right = (pl.col(f"sum_{sums.index(factor)}").cast(pl.Float64) for factor in product if factor)
+    return (left * right[0] if right else (left != 0).cast(pl.Float64)).sum()
 
 
 def _value(value: Sum | str) -> pl.Expr:

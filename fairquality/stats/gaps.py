@@ -1,4 +1,4 @@
-"""Applies a synthesis to the groups' rates."""
+"""Applies a synthesis to the groups' estimates."""
 
 import math
 from collections.abc import Mapping
@@ -9,18 +9,20 @@ import numpy as np
 from pydantic import Field
 
 from fairquality.basics import limits
-from fairquality.basics.errors import InputError, Undefined, listed
+from fairquality.basics.errors import InputError, Undefined
 from fairquality.basics.validation import Model
 from fairquality.needs.tally import Mask
 from fairquality.register.entries import Synthesis
 from fairquality.results.judging import Value, judge, judge_span
-from fairquality.results.model import Group, Interval, Limit, Verdict, name_of, worst
-from fairquality.stats.fractions import Fraction, Fractions
-from fairquality.stats.rates import ALPHA, Rates, clopper_pearson
+from fairquality.results.model import Estimate, Group, Interval, Limit, Part, Verdict, worst
+from fairquality.results.reasons import Reason
+from fairquality.stats.estimates import Estimates
+from fairquality.stats.sums import Fraction, Sums
+from fairquality.stats.totals import Totals
 
 
 class Options(Model):
-    """The parameters of every check that compares groups' rates."""
+    """The parameters of every check that compares groups' estimates."""
 
     min_rows: int = Field(0, ge=0, description="Leave smaller groups out of the comparison.")
     min_share: float = Field(0, ge=0, lt=1, description="The same, as a share of all rows.")
@@ -39,46 +41,41 @@ class Gap:
     siblings: int = 1
     """How many results, such as strata, could each raise the same alarm."""
 
-    def of(self, fractions: Fractions) -> Value:
-        if len(fractions.codes) > limits.RATES:
-            raise InputError(
-                f"{len(fractions.codes):,} groups is over the limit of {limits.RATES:,} for comparing rates."
-            )
-        compared = self.compared(fractions)
-        rates = {name: self.rates(fractions, part, compared) for name, part in fractions.parts.items()}
-        found = {name: self._part(fractions, name, rates[name], compared) for name in rates}
+    def of(self, totals: Totals) -> Value:
+        if len(totals.codes) > limits.RATES:
+            raise InputError(f"{len(totals.codes):,} groups is over the limit of {limits.RATES:,} for comparing them.")
+        compared = self.compared(totals)
+        estimates = {name: self.estimates(totals, part, compared) for name, part in totals.parts.items()}
+        found = {name: self._part(totals, name, estimates[name], compared) for name in estimates}
         defined = {name: value.value for name, value in found.items() if value.value is not None}
         widest = max(defined, key=lambda name: self._sign * defined[name], default=next(iter(found)))
         value = found[None] if list(found) == [None] else self._worst_of(found, widest)
-        by_chance = None if value.value is None else self._by_chance([rates[name] for name in defined])
-        return replace(value, rows=fractions.rows, by_chance=by_chance)
-
-    def compared(self, fractions: Fractions) -> Mask:
-        """The groups that the check does not ask to leave out."""
-        return np.asarray((fractions.size >= self.options.min_rows) & fractions.reach(self.options.min_share))
-
-    def rates(self, fractions: Fractions, part: Fraction, chosen: Mask) -> Rates:
-        """Of the chosen groups that have a rate."""
-        chosen = chosen & (part.b[1] > 0)
-        return Rates(
-            keys=[key for key, keep in zip(fractions.keys, chosen, strict=True) if keep],
-            p=part.p[chosen],
-            n=part.n[chosen],
-            weight=part.b[1][chosen],
-            unrated=[key for key, keep in zip(fractions.keys, chosen, strict=True) if not keep],
-            parts=len(fractions.parts) * self.siblings,
+        return replace(
+            value,
+            rows=totals.rows,
+            by_chance=None if value.value is None else self._by_chance([estimates[name] for name in defined]),
+            group_kind="share" if totals.are_rates else "number",
+            group_value=totals.phrase,
+            figures=(*value.figures, *totals.figures),
         )
 
-    def verdict(self, parts: list[Rates], *, on_value: bool = False) -> Verdict:
-        """What the limit would make of these rates."""
-        return worst(self._verdict(rates, on_value) for rates in parts)
+    def compared(self, totals: Totals) -> Mask:
+        """The groups that the check does not ask to leave out."""
+        return np.asarray((totals.size >= self.options.min_rows) & totals.reach(self.options.min_share))
 
-    def _verdict(self, rates: Rates, on_value: bool) -> Verdict:
+    def estimates(self, totals: Totals, part: Sums, chosen: Mask) -> Estimates:
+        return totals.estimates(part, chosen, parts=len(totals.parts) * self.siblings)
+
+    def verdict(self, parts: list[Estimates], *, on_value: bool = False) -> Verdict:
+        """What the limit would make of these estimates."""
+        return worst(self._verdict(estimates, on_value) for estimates in parts)
+
+    def _verdict(self, estimates: Estimates, on_value: bool) -> Verdict:
         assert self.limit
         try:
-            if len(rates.p) < 2 or on_value or self.limit.judge == "value" or not self.synthesis.interval:
-                return judge(self.limit, Value(self._value(rates).value))
-            return judge_span(self.limit, *self.synthesis.interval(rates, **self.params))
+            if len(estimates.p) < 2 or on_value or self.limit.judge == "value" or not self.synthesis.interval:
+                return judge(self.limit, Value(self._value(estimates).value))
+            return judge_span(self.limit, *self.synthesis.interval(estimates, **self.params))
         except Undefined:
             return "inconclusive"
 
@@ -87,33 +84,30 @@ class Gap:
         """1 if a larger value is a wider gap."""
         return -1 if self.synthesis.meta.better == "higher" else 1
 
-    def _value(self, rates: Rates) -> Value:
-        if len(rates.p) < 2:
-            raise Undefined("Fewer than two groups have a rate.")
-        value = Value.of(self.synthesis(rates, **self.params))
+    def _value(self, estimates: Estimates, phrase: str = "rate") -> Value:
+        if len(estimates.p) < 2:
+            raise Undefined(f"Fewer than two groups have a {phrase}.")
+        value = Value.of(self.synthesis(estimates, **self.params))
         if value.value is None or not math.isfinite(value.value):
-            raise Undefined(value.reason or "The synthesis has no finite value for these rates.")
+            raise Undefined(value.reason or "The synthesis has no finite value for these groups.")
         return value
 
-    def _part(self, fractions: Fractions, name: str | None, rates: Rates, compared: Mask) -> Value:
-        part = fractions.parts[name]
-        lacking = [
-            name_of(key) for key, lacks in zip(fractions.keys, compared & (part.b[1] <= 0), strict=True) if lacks
-        ]
-        reason = f"No rate for {listed(lacking)}: no row there counts towards it." if lacking else None
+    def _part(self, totals: Totals, name: str | None, estimates: Estimates, compared: Mask) -> Value:
+        part, phrase = totals.parts[name], "rate" if totals.are_rates else "value"
+        lacking = [totals.keys[index] for index in np.flatnonzero(compared & ~part.has_value)]
+        reasons = [Reason.of("no_value", lacking, totals.phrase or phrase)] if lacking else []
         try:
-            value = self._value(rates)
+            value = self._value(estimates, phrase)
         except Undefined as why:
-            reason = " ".join(filter(None, [str(why), reason]))
-            return Value(None, reason=reason, groups=_groups(fractions, part, compared, {}))
+            return Value(None, reason=str(why), reasons=reasons, groups=_groups(totals, part, compared, {}))
         details, interval = dict(value.details), None
         if self.synthesis.interval:
-            low, high = self.synthesis.interval(rates, **self.params)
+            low, high = self.synthesis.interval(estimates, **self.params)
             interval = float(low), float(high)
         else:
-            details["range"] = np.ptp(rates.p)  # such a synthesis can be 0 while the groups are far apart
-        groups = _groups(fractions, part, compared, value.each)
-        return replace(value, interval=interval, reason=reason or value.reason, groups=groups, details=details)
+            details["range"] = np.ptp(estimates.p)  # such a synthesis can be 0 while the groups are far apart
+        groups = _groups(totals, part, compared, value.each)
+        return replace(value, interval=interval, groups=groups, details=details).because(*reasons)
 
     def _widest(self, intervals: list[Interval | None]) -> Interval | None:
         """The interval of the worst of several gaps."""
@@ -122,25 +116,26 @@ class Gap:
         return (worse(low for low, _ in known), worse(high for _, high in known)) if known else None
 
     def _worst_of(self, parts: dict[str | None, Value], widest: str | None) -> Value:
-        listing = [{"name": name, "value": p.value, "interval": p.interval} for name, p in parts.items()]
-        rates = {str(name): [(g.value, g.effective_n or g.n) for g in p.groups] for name, p in parts.items()}
+        name, troubled = next(((name, part) for name, part in parts.items() if part.all_reasons), (None, Value(None)))
         value = replace(
             parts[widest],
             interval=self._widest([part.interval for part in parts.values()]),
-            reason=next((f"{name}: {part.reason}" for name, part in parts.items() if part.reason), None),
-            details={**parts[widest].details, "worst": widest, "parts": listing, "rates_by_part": rates},
+            reason=None,
+            reasons=[reason.model_copy(update={"part": name}) for reason in troubled.all_reasons],
+            part=widest,
+            parts=[_as_part(str(name), part) for name, part in parts.items()],
         )
         if any(part.value is None for part in parts.values()) and judge(self.limit, value) != "fail":
             return replace(value, value=None, interval=None)  # the worst could be the one that is unknown
         return value
 
-    def _by_chance(self, parts: list[Rates]) -> float | None:
-        """The mean gap if all groups shared one rate."""
+    def _by_chance(self, parts: list[Estimates]) -> float | None:
+        """The mean gap if all groups were alike."""
         random = np.random.default_rng(0)
         draws = int(np.clip(200_000 // len(parts[0].p) // len(parts) // self.siblings, 20, 400))
         gaps = np.full((len(parts), draws), np.nan)
-        for row, rates in zip(gaps, parts, strict=True):
-            for index, alike in enumerate(rates.alike(draws, random)):
+        for row, estimates in zip(gaps, parts, strict=True):
+            for index, alike in enumerate(estimates.alike(draws, random)):
                 try:
                     drawn = self.synthesis.function(alike, **self.params)
                 except Undefined:
@@ -150,21 +145,28 @@ class Gap:
         return float(self._sign * widest[np.isfinite(widest)].mean()) if np.isfinite(widest).any() else None
 
 
-def _groups(fractions: Fractions, part: Fraction, compared: Mask, each: Mapping[str, Any]) -> list[Group]:
-    rated = part.b[1] > 0
-    intervals = zip(*(bound.tolist() for bound in clopper_pearson(part.p[rated], part.n[rated], ALPHA)), strict=True)
+def _as_part(name: str, found: Value) -> Part:
+    groups = (Estimate(value=g.value, n=g.effective_n or g.n, interval=g.interval) for g in found.groups)
+    return Part(name=name, value=found.value, interval=found.interval, groups=tuple(groups))
+
+
+def _groups(totals: Totals, part: Sums, compared: Mask, each: Mapping[str, Any]) -> list[Group]:
+    known, people = part.has_value, part.rows[0]
+    low, high = part.estimates(np.flatnonzero(known)).bounds()
+    intervals = zip(low.tolist(), high.tolist(), strict=True)
     extras = (dict(zip(each, items, strict=True)) for items in zip(*each.values(), strict=True))
     return [
         Group(
             key=key,
-            n=round(part.b[0][index]),
-            count=round(part.a[0][index]),
-            size=int(fractions.size[index]),
-            left_out=round(fractions.size[index] - fractions.usable[index]),
-            effective_n=float(part.n[index]) if rated[index] and part.n[index] != part.b[0][index] else None,
-            value=float(part.p[index]) if rated[index] else None,
-            interval=next(intervals) if rated[index] else None,
-            details={"excluded": True} if not compared[index] else next(extras, {}) if rated[index] else {},
+            n=round(people[index]),
+            count=round(part.a[0][index]) if isinstance(part, Fraction) else None,
+            size=int(totals.size[index]),
+            left_out=round(totals.size[index] - totals.usable[index]),
+            effective_n=float(part.n[index]) if known[index] and part.n[index] != people[index] else None,
+            value=float(part.p[index]) if known[index] else None,
+            interval=next(intervals) if known[index] else None,
+            excluded=not compared[index],
+            details=next(extras, {}) if compared[index] and known[index] else {},
         )
-        for index, key in enumerate(fractions.keys)
+        for index, key in enumerate(totals.keys)
     ]

@@ -1,16 +1,17 @@
 """Rows that a comparison had to leave out. They stand in the way of a pass only if chance did not spread them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
-from fairquality.basics.errors import listed
 from fairquality.needs.tally import Floats, Mask, divide
-from fairquality.results.model import Key, name_of
-from fairquality.stats.fractions import Fraction, Fractions
-from fairquality.stats.significance import surely_above
+from fairquality.results.reasons import Reason
+from fairquality.stats.estimates import Rates
+from fairquality.stats.sums import Fraction, Sums
+from fairquality.stats.totals import Totals
 
 _ALPHA = 0.01
 """An audit makes several of these tests, and each can only hold back a pass."""
@@ -22,23 +23,20 @@ def more_often(lacking: Floats, size: Floats, by_over: float = 0) -> Mask:
     if not (lacking.any() and others.all()):
         return np.zeros(len(size), dtype=bool)
     own, rest = divide(lacking, size).clip(0, 1), divide(lacking.sum() - lacking, others).clip(0, 1)
-    return np.asarray(surely_above(own, size, rest, others, _ALPHA / len(size)) > by_over)
+    alpha = _ALPHA / len(size)
+    return Rates((), own, size, size).bounded(alpha).minus(Rates((), rest, others, others).bounded(alpha)).low > by_over
 
 
-def uneven_reason(keys: Sequence[Key], uneven: Mask) -> str:
-    names = listed(name_of(key) for key, is_uneven in zip(keys, uneven, strict=True) if is_uneven)
-    return f"More rows of {names} than of others were left out, since a cell is missing or cannot be read."
-
-
-def ungrouped_reason(people: int) -> str:
-    return f"The {people:,} rows that have no group fared unlike the others."
+def _differ(pair: Sums) -> bool:
+    both = pair.estimates(np.arange(2)).bounded(_ALPHA)
+    return bool(both.take(0).minus(both.take(1)).size().low > 0)
 
 
 @dataclass(frozen=True)
 class LeftOut:
-    counted: Fractions
+    counted: Totals
     """The groups' counts, before any adjustment."""
-    with_ungrouped: Fractions | None = None
+    with_ungrouped: Totals | None = None
     """The same, where a missing value is a group too."""
 
     @cached_property
@@ -53,7 +51,10 @@ class LeftOut:
 
     @cached_property
     def uneven(self) -> Mask:
-        uneven = more_often(self.lacking, self.counted.size.astype(float))
+        # A bounded value that is no rate has no worst case to try. One point more of missing rows cannot move it far.
+        is_bounded = all(np.isfinite(part.range).all() for part in self.counted.parts.values())
+        slack = 0.01 if is_bounded and not self.counted.are_rates else 0
+        uneven = more_often(self.lacking, self.counted.size.astype(float), slack)
         if lost := self.counted.lost:
             uneven |= more_often(np.nan_to_num(lost.p * lost.n), np.nan_to_num(lost.n))
         return uneven
@@ -67,38 +68,38 @@ class LeftOut:
         return np.asarray(weightless + np.nan_to_num(divide(self.counted.usable * lost.p, 1 - lost.p)))
 
     @cached_property
-    def _ungrouped(self) -> dict[str | None, tuple[float, float]]:
-        """For each rate in which the rows with no group stand apart, those outside its numerator and those in it."""
-        found = {}
-        for name, part in self.counted.parts.items():
-            if self.with_ungrouped is None or name not in self.with_ungrouped.parts:
-                continue
-            whole = self.with_ungrouped.parts[name]
-            a, b = part.a.sum(axis=1), part.b.sum(axis=1)
-            both = Fraction(
-                np.stack([a, whole.a.sum(axis=1) - a], axis=1).clip(min=0),
-                np.stack([b, whole.b.sum(axis=1) - b], axis=1).clip(min=0),
-            )
-            if both.b[0].round().all() and (surely_above(both.p, both.n, both.p[::-1], both.n[::-1], _ALPHA) > 0).any():
-                # With weights, a row counts for as many people as it outweighs the usual row.
-                people = both.b[1, 1] * both.b[0, 0] / both.b[1, 0]
-                found[name] = people * (1 - both.p[1]), people * both.p[1]
-        return found
+    def _apart(self) -> dict[str | None, Sums]:
+        """For each part in which the rows with no group stand apart: the sums of the other rows, and theirs."""
+        whole = self.with_ungrouped
+        if whole is None:
+            return {}
+        is_ungrouped = (whole.codes == [grouping.missing for grouping in whole.groupings]).any(axis=1)
+        pairs = {name: part.pooled(is_ungrouped.astype(np.int64)) for name, part in whole.parts.items()}
+        return {name: pair for name, pair in pairs.items() if pair.has_value.sum() == 2 and _differ(pair)}
+
+    def _ungrouped(self, name: str | None) -> tuple[float, float]:
+        """If they stand apart in this rate: those outside its numerator, and those in it."""
+        if name not in self._apart:
+            return 0, 0
+        (people, weight, _), rate = self._apart[name].rows, self._apart[name].p[1]
+        # With weights, a row counts for as many people as it outweighs the usual row.
+        ungrouped = weight[1] * people[0] / weight[0]
+        return ungrouped * (1 - rate), ungrouped * rate
 
     @property
-    def reason(self) -> str | None:
+    def reasons(self) -> list[Reason]:
         """How they are not spread by chance, if they are not."""
         reasons = []
         if self.uneven.any():
-            reasons.append(uneven_reason(self.counted.keys, self.uneven))
-        if self._ungrouped:
-            reasons.append(ungrouped_reason(self.counted.ungrouped))
-        return " ".join(reasons) or None
+            reasons.append(Reason.of("uneven", compress(self.counted.keys, self.uneven)))
+        if self._apart:
+            reasons.append(Reason.of("ungrouped", rows=self.counted.ungrouped))
+        return reasons
 
     def worst_cases(self, name: str | None, part: Fraction, chosen: Mask) -> Iterator[Fraction]:
         """The counts if those rows had gone against one of the chosen groups, and in favour of another."""
         lacking = self._lacking_by_weight * self.uneven.any()
-        outside, inside = (lacking + people for people in self._ungrouped.get(name, (0, 0)))
+        outside, inside = (lacking + people for people in self._ungrouped(name))
         people, p = part.b[0], np.nan_to_num(part.p)
         lowest, highest = divide(p * people, people + outside), divide(p * people + inside, people + inside)
         downs = [group for group in np.argsort(lowest) if chosen[group]][:2]
@@ -107,4 +108,4 @@ class LeftOut:
             rate, added = p.copy(), np.zeros(len(p))
             rate[[down, up]], added[[down, up]] = (lowest[down], highest[up]), (outside[down], inside[up])
             precision = np.nan_to_num(divide(part.n, people), nan=1)
-            yield Fraction.of(np.nan_to_num(rate), (people + added) * precision, people + added)
+            yield Fraction.like(np.nan_to_num(rate), (people + added) * precision, people + added)

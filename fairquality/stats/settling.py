@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from fairquality.needs.tally import Floats
 from fairquality.results.model import Key
-from fairquality.stats.rates import Rates
+from fairquality.stats.estimates import Estimates
 
 MOST_GROWTH = 150
 """Nobody is advised to collect more than so many times a group's rows."""
@@ -19,14 +19,14 @@ _DRAWS, _UNSETTLED = 14, 2
 
 @dataclass(frozen=True)
 class Futures:
-    """What the rates might be once rows are added, since new rows bring new luck."""
+    """What the estimates might be once rows are added, since new rows bring new luck."""
 
-    parts: list[Rates]
+    parts: list[Estimates]
     sizes: Mapping[Key, int]
     """The people in each group that may grow."""
-    is_settled: Callable[[list[Rates]], bool]
+    is_settled: Callable[[list[Estimates]], bool]
     alike: bool = False
-    """Whether the new rows have everyone's rate, and not their own group's."""
+    """Whether the new rows have everyone's value, and not their own group's."""
 
     def rows_needed(self) -> dict[Key, int]:
         """Raise the smallest groups to a common size. It is empty if nothing within reach would do."""
@@ -46,7 +46,7 @@ class Futures:
         return {key: min(floor, MOST_GROWTH * size) - size for key, size in self.sizes.items() if size < floor}
 
     def _settles(self, plan: Mapping[Key, int]) -> bool:
-        futures = [self._grown(rates, luck, plan) for rates, luck in zip(self.parts, self._luck, strict=True)]
+        futures = [self._grown(part, luck, plan) for part, luck in zip(self.parts, self._luck, strict=True)]
         unsettled = 0
         for draw, future in enumerate(zip(*futures, strict=True)):
             unsettled += not self.is_settled(list(future))
@@ -54,13 +54,9 @@ class Futures:
                 break
         return unsettled <= _UNSETTLED
 
-    def _grown(self, rates: Rates, luck: Floats, plan: Mapping[Key, int]) -> list[Rates]:
-        growth = np.array([plan.get(key, 0) / self.sizes.get(key, 1) for key in rates.keys])
-        added, n = rates.n * growth, rates.n * (1 + growth)
-        truth = np.average(rates.p, weights=rates.weight) if self.alike else rates.p
-        hits = (added * truth + luck * np.sqrt(added * truth * (1 - truth))).clip(0, added)
-        weight = rates.weight * (1 + growth)
-        return [replace(rates, p=p, n=n, weight=weight) for p in ((rates.p * rates.n + hits) / n).clip(0, 1)]
+    def _grown(self, estimates: Estimates, luck: Floats, plan: Mapping[Key, int]) -> list[Estimates]:
+        growth = np.array([plan.get(key, 0) / self.sizes.get(key, 1) for key in estimates.keys])
+        return estimates.grown(growth, luck, alike=self.alike)
 
     @cached_property
     def _luck(self) -> list[Floats]:
@@ -68,7 +64,7 @@ class Futures:
         from scipy.special import ndtri
 
         random, deviates = np.random.default_rng(0), ndtri((np.arange(_DRAWS) + 0.5) / _DRAWS)
-        return [random.permuted(np.tile(deviates, (len(rates.p), 1)), axis=1).T for rates in self.parts]
+        return [random.permuted(np.tile(deviates, (len(part.p), 1)), axis=1).T for part in self.parts]
 
 
 def _rounded_up(rows: int) -> int:

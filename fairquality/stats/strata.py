@@ -1,69 +1,83 @@
-"""The groups' rates, adjusted for strata with Mantel-Haenszel weights."""
+"""The groups' estimates, adjusted for strata with Mantel-Haenszel weights."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from fairquality.basics import limits
 from fairquality.basics.errors import InputError, Undefined
 from fairquality.needs.tally import Floats, Ints, distinct_rows, divide
-from fairquality.stats.fractions import Fraction, Fractions
+from fairquality.stats.sums import Sums
+from fairquality.stats.totals import Totals
 
 
-def adjusted(fractions: Fractions, strata: int) -> Fractions:
+def adjusted(totals: Totals, strata: int) -> Totals:
     """The first `strata` columns are the strata. One that holds a single group says nothing, and has no weight."""
-    _, stratum = distinct_rows(fractions.codes[:, :strata])
-    codes, group = distinct_rows(fractions.codes[:, strata:])
+    _, stratum = distinct_rows(totals.codes[:, :strata])
+    codes, group = distinct_rows(totals.codes[:, strata:])
     if len(codes) > limits.ADJUSTED_GROUPS:
         raise InputError(f"{len(codes):,} groups is over the limit of {limits.ADJUSTED_GROUPS:,} for `within`.")
-    parts = {name: _adjusted(part, stratum, group) for name, part in fractions.parts.items()}
-    is_mixed = (np.bincount(stratum, fractions.usable > 0) > 1)[stratum]
-    lost = fractions.lost
-    if lost:
-        a, b = (np.array([np.bincount(group, moment) for moment in side], float) for side in (lost.a, lost.b))
-        lost = Fraction(a, b)
+    if not len(codes):
+        raise Undefined("No row has a group.")
+    is_mixed = (np.bincount(stratum, totals.usable > 0) > 1)[stratum]
     return replace(
-        fractions,
-        groupings=fractions.groupings[strata:],
+        totals,
+        groupings=totals.groupings[strata:],
         codes=codes,
-        size=np.bincount(group, fractions.size).astype(np.int64),
-        usable=np.bincount(group, fractions.usable * is_mixed).astype(np.float64),
-        parts=parts,
-        lost=lost,
+        size=np.bincount(group, totals.size).astype(np.int64),
+        usable=np.bincount(group, totals.usable * is_mixed).astype(np.float64),
+        parts={name: _adjusted(part, stratum, group) for name, part in totals.parts.items()},
+        lost=totals.lost and totals.lost.pooled(group),
+        figures=(),
     )
 
 
-def _adjusted(cells: Fraction, stratum: Ints, group: Ints) -> Fraction:
-    """Fits a rate for each stratum plus an effect for each group. For two groups that is Mantel and Haenszel's."""
+def _adjusted(cells: Sums, stratum: Ints, group: Ints) -> Sums:
+    """Fits an effect for each group to the differences between groups within strata.
+
+    For two groups, that is to reweight both to Mantel and Haenszel's mix of strata.
+    """
     from scipy.sparse.csgraph import connected_components
 
-    def by_group(values: Any) -> Floats:
-        return np.bincount(group, values).astype(np.float64)
-
     size = np.zeros((stratum.max() + 1, group.max() + 1))
-    size[stratum, group] = cells.b[1]
-    total = size.sum(axis=1)
-    links = size.T @ np.nan_to_num(divide(size, total[:, None]))
+    size[stratum, group] = cells.rows[1]
+    shares = np.nan_to_num(divide(size, size.sum(axis=1, keepdims=True)))
+    links, excess = (_linear_excess if cells.is_linear else _pairwise_excess)(
+        cells, stratum, group, shares, size.T @ shares
+    )
     # Groups can be compared only through the strata that they share, directly or by way of other groups.
     _, island = connected_components(links > 0, directed=False)
     joined = island == np.bincount(island, size.sum(axis=0) * (np.bincount(island)[island] > 1)).argmax()
-    factor = np.nan_to_num(divide(total[stratum] - cells.b[1], total[stratum])) * joined[group]
-    if not factor.any():
-        raise Undefined("There is no stratum in which two groups have a rate.")
-    a, b = (
-        np.array([by_group(side[0] * (factor > 0)), by_group(side[1] * factor), by_group(side[2] * factor**2)])
-        for side in (cells.a, cells.b)
-    )
-    own, weight = Fraction(a, b), b[1][joined]
-    links = links[np.ix_(joined, joined)]
+    factor = (1 - shares[stratum, group]) * joined[group]
+    own = cells.pooled(group, factor)
+    joined &= own.has_value
+    if joined.sum() < 2:
+        raise Undefined("There is no stratum in which two groups have a value.")
+    weight, links = own.rows[1][joined], links[np.ix_(joined, joined)]
     covariance = np.linalg.pinv(np.diag(links.sum(axis=1)) - links, hermitian=True, rcond=1e-12)
-    expected = cells.b[1] * np.nan_to_num(divide(np.bincount(stratum, cells.a[1]), total))[stratum]
-    effects = covariance @ by_group(cells.a[1] - expected)[joined]
-    p, n = np.zeros(len(joined)), np.zeros(len(joined))
-    p[joined] = effects + np.average(own.p[joined] - effects, weights=weight)
+    effects = covariance @ excess[joined]
+    values, looseness = np.full(len(joined), np.nan), np.ones(len(joined))
+    values[joined] = effects + np.average(own.p[joined] - effects, weights=weight)
     # Where groups meet only by way of others, their difference is less sure than their own sizes suggest.
-    variance, between = by_group(cells.b[1] * factor**2)[joined] / weight**2, np.diag(covariance)
-    looseness = ((between + between[:, None] - 2 * covariance) / (variance + variance[:, None])).max(axis=1)
-    n[joined] = own.n[joined] / np.maximum(looseness, 1)
-    return Fraction.of(p.clip(0, 1).round(12), n, b[0], a[0])
+    variance, between = np.bincount(group, cells.rows[1] * factor**2)[joined] / weight**2, np.diag(covariance)
+    looseness[joined] = ((between + between[:, None] - 2 * covariance) / (variance + variance[:, None])).max(axis=1)
+    return own.loosened(np.maximum(looseness, 1)).moved_to(values)
+
+
+def _pairwise_excess(cells: Sums, stratum: Ints, group: Ints, shares: Floats, links: Floats) -> tuple[Floats, Floats]:
+    """The weight of each pair of groups, and each group's weighted sum of its differences from the others.
+
+    Each pair is compared in the mix of strata in which the two meet.
+    """
+    if len(links) > limits.PAIRED_GROUPS:
+        raise InputError(f"{len(links):,} groups is over the limit of {limits.PAIRED_GROUPS:,} for this with `within`.")
+    beside = np.transpose([cells.pooled(group, share[stratum]).p for share in shares.T])
+    differences = beside - beside.T
+    links = links * np.isfinite(differences)
+    return links, np.asarray((links * np.nan_to_num(differences)).sum(axis=1))
+
+
+def _linear_excess(cells: Sums, stratum: Ints, group: Ints, shares: Floats, links: Floats) -> tuple[Floats, Floats]:
+    """The same without making the pairs: for a rate or a mean, it is what was observed less what the strata expect."""
+    above_stratum = np.nan_to_num(cells.p - cells.pooled(stratum).p[stratum])
+    return links, np.bincount(group, cells.rows[1] * above_stratum).astype(np.float64)

@@ -88,7 +88,7 @@ class Log(tk.Model):
                         offered.positive + y[w == 1].sum(),
                     )
                     drawn[..., g] += [[(side * w**power)[w > 1].sum() for power in range(3)] for side in (y, 1)]
-        rates = np.transpose(true_rates(Sums._make([*totals, tk.Fraction(*drawn)]))).tolist()
+        rates = np.transpose(true_rates(Sums._make([*totals, tk.Fraction.of(*drawn)]))).tolist()
         return [
             Estimate(name, rate, (low, high), None)
             if np.isfinite(rate)

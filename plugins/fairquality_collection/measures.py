@@ -69,7 +69,7 @@ async def observed_rate_bias(table: fq.Groups, *, chance: str = "chance") -> fq.
     wrong, unreachable, labelled, positive, *rest = map(tally.total, tally.sums)
     if wrong.any():
         raise fq.InputError(f"The column '{chance}' should hold chances from 0 to 1.")
-    sample = tk.Fraction(np.array(rest[:3]), np.array(rest[3:]))
+    sample = tk.Fraction.of(np.array(rest[:3]), np.array(rest[3:]))
     sums = Sums(tally.size.astype(float), unreachable, labelled - sample.b[0], positive - sample.a[0], sample)
     observed = positive / np.maximum(labelled, 1)
     bias, most, least = observed - np.array(true_rates(sums))
@@ -100,5 +100,5 @@ async def observed_rate_bias(table: fq.Groups, *, chance: str = "chance") -> fq.
         ),
         groups=groups,
         rows=rows,
-        details={"each": "observed less estimated true rate"},
+        group_value="observed less estimated true rate",
     )

@@ -1,13 +1,14 @@
 """Balance indices of the shares f of the m possible groups. A possible group with no rows has a share of 0."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 import fairquality as fq
 from fairquality_coverage.common import ABOUT, possible
 
-BALANCE = ABOUT | {"characteristic": "balance"}
+BALANCE: dict[str, Any] = ABOUT | {"characteristic": "balance"}
 
 
 def _shares(counts: fq.Counts) -> tuple[fq.Floats, int]:

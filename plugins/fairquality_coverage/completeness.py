@@ -5,6 +5,7 @@ from itertools import islice, permutations
 import numpy as np
 
 import fairquality as fq
+from fairquality import toolkit as tk
 from fairquality_coverage.common import ABOUT, BIAS_PAPER, COMPLETENESS_PAPER, possible
 
 LISTED = 200
@@ -20,6 +21,10 @@ def _grid(counts: fq.Counts) -> dict[str, object]:
         },
         "absent": list(islice(counts.absent(), LISTED)),
     }
+
+
+def _census(counts: fq.Counts) -> tk.Census:
+    return tk.Census(possible=counts.possible, absent=tuple(islice(counts.absent(), LISTED)))
 
 
 def _determined(counts: fq.Counts) -> list[dict[str, str]]:
@@ -49,7 +54,9 @@ def min_completeness(counts: fq.Counts) -> fq.Value:
     examples = ", ".join(map(fq.name_of, islice(counts.absent(), 4)))
     ending = ", and others." if total - present > 4 else "."
     summary = f"{present:,} of {total:,} possible groups occur. There are no rows of {examples}{ending}"
-    return fq.Value.ratio(present, total, details=details, summary=summary if examples else None)
+    return fq.Value.ratio(
+        present, total, details=details, census=_census(counts), summary=summary if examples else None
+    )
 
 
 @fq.measure(
@@ -79,6 +86,7 @@ def max_completeness(counts: fq.Counts) -> fq.Value:
         rows,
         total * largest,
         details=details,
+        census=_census(counts),
         each={"rows_to_add": largest - counts.n},
         headline="Some groups are far smaller than others" if is_thin else None,
         summary=HIGH_RISK if is_thin else None,

@@ -18,8 +18,10 @@ def _gini(eigenvalues: fq.Floats) -> float:
     references=BIAS_PAPER,
     misleads="It sees only linear dependence. Unless `scaled`, a complete grid scores under 1 when its domains "
     "differ in size.",
-    **ABOUT
-    | {"method": "Number each column's values, take the distinct combinations as the rows of W, and centre it."},
+    **{
+        **ABOUT,
+        "method": "Number each column's values, take the distinct combinations as the rows of W, and centre it.",
+    },
 )
 def frame_gini(counts: fq.Counts, *, scaled: bool = False) -> fq.Value:
     """How evenly the combinations that occur fill the space of the columns."""

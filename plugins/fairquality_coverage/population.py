@@ -1,7 +1,7 @@
 """The table against a declared population."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from fairquality_coverage.common import ABOUT
 
 Population = dict[str, Annotated[float, Field(ge=0)]]
 ADVICE = "Collect more rows of the under-represented groups, or state whom the data speaks for."
-COMMON = ABOUT | {"characteristic": "representativeness", "advice": ADVICE}
+COMMON: dict[str, Any] = ABOUT | {"characteristic": "representativeness", "advice": ADVICE}
 
 
 class PopulationKeys(fq.ColumnKeys):
@@ -32,7 +32,7 @@ def _shares(counts: fq.Counts, given: Mapping[str, float] | None) -> dict[str, t
     function="total variation distance: Σ |share in the table − share in the population| / 2",
     misleads="A small group can be wholly absent while the distance stays small. See each group's ratio.",
     enforces="population",
-    **COMMON | {"better": "lower"},
+    **{**COMMON, "better": "lower"},
 )
 def representativeness(counts: fq.Counts, *, population: Population | None = None) -> fq.Value:
     """The share of rows that would have to change group for the table to match the population.

@@ -13,6 +13,8 @@ class Dialect(ABC):
     """As sqlglot knows it."""
     double: str
     string: str
+    date_parts: Mapping[str, str] = {}
+    """The parts of a date that it names otherwise than the default engine."""
 
     @abstractmethod
     def literal(self, text: str) -> str: ...
@@ -58,6 +60,10 @@ class Dialect(ABC):
         """Of a date or a timestamp, since 1970."""
 
     @abstractmethod
+    def timestamp(self, seconds: str) -> str:
+        """So long after 1970, to the millisecond, with no zone."""
+
+    @abstractmethod
     def same(self, ours: list[str], theirs: list[str]) -> str:
         """A join on equal values, where null equals null."""
 
@@ -68,6 +74,10 @@ class Dialect(ABC):
     def fits(self, x: str, pattern: str) -> str:
         """Whether all of it matches one of the core's own patterns, which need no knowledge of letters past ASCII."""
         return self.matches(x, f"^(?:{pattern})$")
+
+    def typed(self, x: str, content: str) -> str:
+        """A computed value, in the type that a stored one would have."""
+        return f"CAST({x} AS {self.double})" if content in ("number", "span") else x
 
     def trimmed(self, x: str) -> str:
         return f"BTRIM({x}, {self.literal(SPACES)})"
@@ -107,6 +117,9 @@ class Dialect(ABC):
                 return self.trimmed(self._sql(node.this))
             case exp.Lower() | exp.Upper():
                 return self.cased(node.key.upper(), self._sql(node.this))
+            case exp.Extract():
+                moment = self.timestamp(self._sql(node.expression.this.this.this.this))
+                return f"EXTRACT({self.date_parts.get(node.name, node.name)} FROM {moment})"
             case exp.Length():
                 return f"CAST(LENGTH({self._sql(node.this)}) AS {self.double})"
         return None

@@ -87,6 +87,12 @@ class PostgresDialect(Dialect):
     def seconds(self, x: str) -> str:
         return f"CASE WHEN ISFINITE({x}) THEN CAST(FLOOR(EXTRACT(EPOCH FROM {x}) * 1000) AS float8) / 1000 END"
 
+    def timestamp(self, seconds: str) -> str:
+        return f"(TO_TIMESTAMP(ROUND(({seconds}) * 1000) / 1000) AT TIME ZONE 'UTC')"
+
+    def typed(self, x: str, content: str) -> str:
+        return _TEXT[1].format(x) if content == "text" else super().typed(x, content)
+
     def together(self, parts: list[str]) -> str:
         return f'(CAST(ROW({", ".join(parts)}) AS text) COLLATE "C")'
 
@@ -235,7 +241,9 @@ def _found(connection: Any, table: str) -> str:
     )
     names: dict[str, str] = {}
     for schema, name, visible, relation in _fetch(connection, sql).fetchall():
-        spellings = [f"{schema}.{name}", f"{quoted(schema)}.{quoted(name)}", relation, *[name, quoted(name)] * visible]
+        spellings = [f"{schema}.{name}", f"{quoted(schema)}.{quoted(name)}", relation]
+        if visible:
+            spellings += [name, quoted(name)]
         names |= dict.fromkeys(spellings, relation)
     if found := names.get(table) or names.get(table.lower()):
         return str(found)

@@ -38,6 +38,7 @@ _TYPES: dict[str, tuple[Type, str]] = {
 
 class SparkDialect(Dialect):
     name, double, string = "spark", "DOUBLE", "STRING"
+    date_parts = {"ISODOW": "DAYOFWEEK_ISO"}
 
     def literal(self, text: str) -> str:
         # Spark would expand ${...} in quoted text, and its escapes depend on a setting.
@@ -78,6 +79,9 @@ class SparkDialect(Dialect):
 
     def seconds(self, x: str) -> str:
         return f"(FLOOR(CAST(CAST({x} AS TIMESTAMP_NTZ) - {_EPOCH} AS DECIMAL(24, 6)) * 1000) / 1000D)"
+
+    def timestamp(self, seconds: str) -> str:
+        return f"({_EPOCH} + INTERVAL '0.001' SECOND * CAST(ROUND(({seconds}) * 1000) AS BIGINT))"
 
     def same(self, ours: list[str], theirs: list[str]) -> str:
         return " AND ".join(f"{a} <=> {b}" for a, b in zip(ours, theirs, strict=True))

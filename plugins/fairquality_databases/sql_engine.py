@@ -6,7 +6,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from fairquality import InputError, Lacks
-from fairquality.toolkit import Answer, Engine, Lookup, Query, Sum, TooManyGroups, Window, check_width, limits
+from fairquality.toolkit import (
+    STORED_AS,
+    Answer,
+    Content,
+    Engine,
+    Lookup,
+    Product,
+    Query,
+    Sum,
+    TooManyGroups,
+    Window,
+    check_width,
+    limits,
+)
 from fairquality_databases.dialect import Dialect
 from fairquality_databases.sql_cells import Cells, Stored
 
@@ -24,6 +37,7 @@ class SqlEngine(Engine):
     ):
         check_width(len(columns))
         self.session, self.relation, self.stored = session, relation, dict(columns)
+        self._derived: dict[str, Stored] = {}
         if not columns or len(self.stored) < len(columns):
             raise InputError(f"{name} should have columns, each with a name of its own.")
         super().__init__(
@@ -41,7 +55,7 @@ class SqlEngine(Engine):
         return list(map(self._aggregated, queries))
 
     def rows(self, values: Sequence[str], where: str | None, most: int | None) -> Answer:
-        return self.run(self._select(values, where) + f" LIMIT {most}" * (most is not None))
+        return self.run(self._select(values, where) + ("" if most is None else f" LIMIT {most}"))
 
     def variety(self, values: Sequence[str], rows: int, most: int) -> Answer:
         return self.run(f"SELECT DISTINCT * FROM ({self._select(values, None)} LIMIT {rows}) AS head LIMIT {most}")
@@ -56,6 +70,19 @@ class SqlEngine(Engine):
         rows = f"({numbered} FROM ({self._select(values, where)}) AS everyone) AS numbered"
         return self.run(f"SELECT {names} FROM {rows} ORDER BY {order} LIMIT {most}")
 
+    def has_repeats(self, cell: str, one_in: int) -> bool:
+        picked = f" WHERE {self.row_hash.format(cell)} % {one_in} = 0" if one_in > 1 else ""
+        sql = f"SELECT COUNT(DISTINCT {cell}) < COUNT({cell}) AS repeats FROM {self._view([cell], None)}{picked}"
+        return bool(self.run(sql)[0].item())
+
+    def derive(self, name: str, sql: str, content: Content) -> None:
+        value = self.dialect.translate(sql, self._cells_in([sql]))
+        if content == "date":
+            self._derived[name] = Stored(self.dialect.timestamp(value), "timestamp")
+        else:
+            self._derived[name] = Stored(self.dialect.typed(value, content), STORED_AS[content], content == "span")
+        self.storage[name] = STORED_AS[content]
+
     def fingerprint(self) -> str:
         values = [f"{stored.sql}, {stored.sql} IS NULL" for stored in self.stored.values()]
         if len(values) > _WIDE:
@@ -68,13 +95,23 @@ class SqlEngine(Engine):
     def _aggregated(self, query: Query) -> Answer:
         keys = [f"key_{index}" for index in range(len(query.keys))]
         named = [f"{self.dialect.translate(sql)} AS {key}" for sql, key in zip(query.keys, keys, strict=True)]
-        keyed = f"SELECT {', '.join(['*', *named])} FROM {self._view([*query.keys, *query.values], query.where)}"
-        values = [f"{self._value(value)} AS value_{index}" for index, value in enumerate(query.values)]
-        grouping = f" GROUP BY {', '.join(keys)} LIMIT {limits.GROUPS + 1}" * bool(keys)
+        keyed = f"SELECT {', '.join(['*', *named])} FROM {self._view(query.expressions, query.where)}"
+        if query.unit:
+            sums = (f"{self._value(value)} AS sum_{index}" for index, value in enumerate(query.sums))
+            keyed = (
+                f"SELECT {', '.join([*keys, *sums])} FROM ({keyed}) AS keyed GROUP BY {', '.join([*keys, query.unit])}"
+            )
+        totals = (self._product(v, query.sums) if isinstance(v, Product) else self._value(v) for v in query.values)
+        values = [f"{sql} AS value_{index}" for index, sql in enumerate(totals)]
+        grouping = f" GROUP BY {', '.join(keys)} LIMIT {limits.GROUPS + 1}" if keys else ""
         answer = self.run(f"SELECT {', '.join([*keys, *values])} FROM ({keyed}) AS keyed{grouping}")
         if len(answer[0]) > limits.GROUPS:
             raise TooManyGroups
         return answer
+
+    def _product(self, product: Product, sums: list[Sum]) -> str:
+        left, *right = (f"CAST(sum_{sums.index(factor)} AS {self.dialect.double})" for factor in product if factor)
+        return f"COALESCE(SUM({left} * {right[0]}), 0)" if right else f"COUNT(NULLIF({left}, 0))"
 
     def _value(self, value: Sum | str) -> str:
         if isinstance(value, str):
@@ -87,7 +124,7 @@ class SqlEngine(Engine):
         named = (f"{self.dialect.translate(sql)} AS value_{index}" for index, sql in enumerate(values))
         return f"SELECT {', '.join(named) or '1 AS one'} FROM {self._view(values, where)}"
 
-    def _view(self, expressions: Sequence[Sum | str], where: str | None) -> str:
+    def _view(self, expressions: Sequence[object], where: str | None) -> str:
         """The rows that count, with the cells that the expressions read."""
         cells = (f"{sql} AS {name}" for name, sql in self._cells_in(expressions).items())
         # The condition's cells are not selected, since PostgreSQL allows only so many columns.
@@ -100,9 +137,10 @@ class SqlEngine(Engine):
                 view = f"(SELECT *, {self._window(match)} AS {name} FROM {view}) AS v"
         return view
 
-    def _cells_in(self, expressions: Sequence[Sum | str]) -> dict[str, str]:
+    def _cells_in(self, expressions: Sequence[object]) -> dict[str, str]:
         wanted = {name: self.cells[name] for name in self.cells_in(expressions)}
-        return {name: Cells(self.dialect, cell, self.stored[cell.column]).sql for name, cell in wanted.items()}
+        stored = self.stored | self._derived
+        return {name: Cells(self.dialect, cell, stored[cell.column]).sql for name, cell in wanted.items()}
 
     def _window(self, window: Window) -> str:
         each = list(map(self.dialect.translate, window.parts))

@@ -8,14 +8,11 @@ import numpy as np
 
 import fairquality as fq
 from fairquality import toolkit as tk
-from fairquality_fairness.estimates import GAP
-from fairquality_fairness.histogram import Histogram
+from fairquality_fairness.rates import INDEX
 
 MOST_GROUPS = 5000
 NOISY = "Small groups are far apart by chance alone."
-DISTANCE: dict[str, Any] = GAP | {
-    "extremes_only": False,
-    "bare_estimate": True,
+DISTANCE: dict[str, Any] = INDEX | {
     "target_entities": "labels, by group",
     "method": "Count the labels in each group, and compare each pair of groups.",
     "advice": "Find out whether the labels record past bias.",
@@ -72,7 +69,7 @@ class Distributions(fq.Need):
             for i, key in enumerate(self.tally.keys)
         ]
         rows = self.tally.rows(self.people.sum())
-        return replace(found, groups=groups, rows=rows, details={"each": "distance to the furthest group"})
+        return replace(found, groups=groups, rows=rows, group_value="distance to the furthest group")
 
 
 def _kl(p: fq.Floats, q: fq.Floats) -> fq.Floats:
@@ -96,7 +93,7 @@ def kl_divergence(labels: Distributions) -> fq.Value:
     title="Jensen-Shannon divergence of labels",
     function="largest (KL(p‖m) + KL(q‖m)) / 2 over pairs of groups, where m = (p + q) / 2, in nats",
     misleads="It grows with the square of a gap, so a gap of 10 points gives only about 0.005. " + NOISY,
-    **DISTANCE | {"range": (0, 0.6932)},
+    **{**DISTANCE, "range": (0, 0.6932)},
 )
 def js_divergence(labels: Distributions) -> fq.Value:
     """A symmetric, bounded divergence between two groups' labels."""
@@ -107,7 +104,7 @@ def js_divergence(labels: Distributions) -> fq.Value:
     title="Total variation of labels",
     function="largest Σ |p − q| / 2 over pairs of groups",
     misleads=NOISY,
-    **DISTANCE | {"range": (0, 1)},
+    **{**DISTANCE, "range": (0, 1)},
 )
 def total_variation(labels: Distributions) -> fq.Value:
     """The share of one group's labels that would have to change to match another's."""
@@ -118,13 +115,13 @@ def total_variation(labels: Distributions) -> fq.Value:
     title="Kolmogorov-Smirnov distance",
     function="largest |p − q| over labels and pairs of groups; with `outcome`, between cumulative shares",
     misleads=NOISY,
-    **DISTANCE | {"range": (0, 1)},
+    **{**DISTANCE, "range": (0, 1)},
 )
 async def kolmogorov_smirnov(table: fq.Groups, *, outcome: str | None = None) -> fq.Value:
     """The widest gap between two groups' shares of a label, or below any value of the numeric column `outcome`."""
     if outcome is None:
         return (await Distributions.gather(table)).furthest(lambda p, q: np.abs(p - q).max(axis=1))
-    h = await Histogram.of(table, table.column(outcome).number)
+    h = await tk.Histogram.of(table, table.column(outcome).number)
     band = h.bands(max(10, 200_000_000 // len(h.tally.codes) ** 2))  # bounds the work over all pairs
     numbers = Distributions(h.tally, h.total(h.people), h.grid(band, h.weight))
     return numbers.furthest(lambda p, q: np.abs((p - q).cumsum(axis=1)).max(axis=1))

@@ -7,35 +7,11 @@ from pydantic import Field
 
 import fairquality as fq
 from fairquality import toolkit as tk
-from fairquality_fairness.estimates import GAP, Share, exact_bounds, gap
+from fairquality_fairness.rates import INDEX
 
-BARE: dict[str, Any] = GAP | {
-    "extremes_only": False,
-    "bare_estimate": True,
-    "method": "Count the outcomes in each group.",
-}
+BARE: dict[str, Any] = INDEX | {"method": "Count the outcomes in each group."}
 BENEFIT = "It is mostly the model's errors within groups, so read `between_groups` too. Equal errors for all give 0."
 NEIGHBOUR_ROWS = 10_000
-
-
-@fq.measure(
-    title="Equal mix of errors",
-    function="highest − lowest FN / FP of a group",
-    misleads="It ignores how many errors there are, and it swings widely when false positives are few.",
-    **GAP,
-)
-async def treatment_equality(table: fq.Groups, *, max_left_out: Share = 0.2) -> fq.Value:
-    """Does each group have as many false negatives for each false positive?"""
-    c = await fq.Confusion.gather(table)
-    cube = c.crossing.cubes[None]
-    missed = tk.Fraction(cube[:, 1, 0], cube[:, 1, 0] + cube[:, 0, 1])
-
-    def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
-        low, high = (p / np.maximum(1 - p, 1e-15) for p in exact_bounds(missed.p, missed.n)(alpha))
-        return low, high
-
-    each = "ratio of false negatives to false positives"
-    return gap(table, c.crossing.tally, each, c.crossing.usable, tk.divide(c.fn, c.fp), bounds, max_left_out)
 
 
 @fq.measure(
@@ -43,7 +19,7 @@ async def treatment_equality(table: fq.Groups, *, max_left_out: Share = 0.2) -> 
     function="largest |Σ stratum's share of rows × (group's share of the unfavourable − its share of the favourable)|. "
     "A group above 0 is worse off",
     misleads="Strata that are themselves the result of bias explain it away. Small groups always score near 0.",
-    **BARE | {"range": (0, 1)},
+    **{**BARE, "range": (0, 1)},
 )
 async def conditional_disparity(table: fq.Groups, *, strata: fq.Texts = ()) -> fq.Value:
     """Does a group make up more of those refused than of those accepted, within the `strata` columns?
@@ -77,7 +53,7 @@ async def conditional_disparity(table: fq.Groups, *, strata: fq.Texts = ()) -> f
         summary=f"{fq.name_of(keys[int(values.argmax())])} is the most over-represented among those refused.",
         groups=groups,
         rows=tally.rows(n.sum()),
-        details={"each": "share of the refused less share of the accepted"},
+        group_value="share of the refused less share of the accepted",
     )
 
 
@@ -101,8 +77,8 @@ def generalised_entropy(c: fq.Confusion, *, alpha: Annotated[float, Field(ge=-10
     """How unequally the model's errors fall on individuals. `between_groups` is the part that is due to groups."""
     benefits = tk.divide(c.tp + c.tn + 2 * c.fp, c.all)
     value = _entropy(np.arange(3.0), np.array([c.fn.sum(), (c.tp + c.tn).sum(), c.fp.sum()]), alpha)
-    details = {"between_groups": _entropy(benefits, c.all, alpha), "each": "mean benefit"}
-    return fq.Value(value, details=details, each={"value": benefits.tolist()})
+    details = {"between_groups": _entropy(benefits, c.all, alpha)}
+    return fq.Value(value, details=details, group_value="mean benefit", each={"value": benefits.tolist()})
 
 
 @fq.measure(title="Theil index of benefits", function="generalised entropy with α = 1", misleads=BENEFIT, **BARE)
@@ -132,7 +108,7 @@ def differential_fairness(c: fq.Decisions, *, concentration: Annotated[float, Fi
         float(max(np.ptp(np.log(known)), np.ptp(np.log1p(-known)))),
         reason="Some groups have no rate." if len(known) < len(rates) else None,
         each={"value": rates.tolist()},
-        details={"each": "share with the favourable outcome"},
+        group_value="share with the favourable outcome",
     )
 
 
@@ -140,8 +116,8 @@ def differential_fairness(c: fq.Decisions, *, concentration: Annotated[float, Fi
     title="Like cases are decided alike",
     function="1 − mean |a record's decision − the mean decision of its k nearest others|; 1 is consistent",
     misleads="It depends on which features count as likeness, and deciding the same for everyone scores 1.",
-    **BARE
-    | {
+    **{
+        **BARE,
         "better": "higher",
         "range": (0, 1),
         "method": f"Find neighbours among a seeded sample of up to {NEIGHBOUR_ROWS:,} records, on standardised "

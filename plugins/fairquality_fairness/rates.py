@@ -1,5 +1,6 @@
 """Rates of decisions and of errors. Each returns the groups' numerators and denominators."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,13 @@ ABOUT: dict[str, Any] = {
     "method": "Count the outcomes in each group, then compare the groups' rates with a synthesis.",
     "advice": "Find out what drives the gap, and either justify it or change how decisions are made.",
 }
+ESTIMATE: dict[str, Any] = ABOUT | {
+    "better": None,
+    "method": "Estimate the figure in each group, then compare the groups' values with a synthesis.",
+}
+"""For these, `better` says which way a group's own value is better."""
+INDEX: dict[str, Any] = ABOUT | {"characteristic": "fairness", "range": (0, None), "bare_estimate": True}
+"""For a measure that compares the groups in its own way."""
 
 
 @fq.rate(
@@ -31,7 +39,7 @@ ABOUT: dict[str, Any] = {
     references="29 CFR 1607.4(D), the four-fifths rule",
     misleads="When nearly everyone gets the favourable outcome, it stays near 1 even if one group is refused far "
     "more often.",
-    **ABOUT | {"better": "higher"},
+    **{**ABOUT, "better": "higher"},
 )
 def impact_ratio(c: fq.Decisions) -> Fraction:
     """Does each group get the favourable outcome about as often as the best-treated one?"""
@@ -127,7 +135,10 @@ class Agreement(fq.Confusion):
         cubes = np.array(list(crossing.cubes.values()))
         cube = np.zeros(cubes.shape[1:])
         cube[:, 1] = cubes[:, :, 1].sum(axis=0)  # each row has one label, and is predicted to have it or not
-        return tk.Crossing(crossing.tally, {None: cube})
+        agrees = " OR ".join(f"(({label}) AND ({prediction}))" for label, prediction in crossing.conditions.values())
+        label, prediction = next(iter(crossing.conditions.values()))
+        is_known = f"({label}) IS NOT NULL AND ({prediction}) IS NOT NULL"
+        return replace(crossing, cubes={None: cube}, conditions={None: [f"CASE WHEN {is_known} THEN TRUE END", agrees]})
 
 
 @fq.rate(
@@ -160,7 +171,7 @@ def equalized_odds(c: fq.Confusion) -> dict[str, Fraction]:
     function="labelled positive / all",
     wording={"event": "had the {positive} true outcome", "higher_is": "positive"},
     misleads="A gap may be real, or may come from who was looked at and how outcomes were recorded.",
-    **ABOUT | {"target_entities": "labels, by group", "advice": "Find out whether the labels record past bias."},
+    **{**ABOUT, "target_entities": "labels, by group", "advice": "Find out whether the labels record past bias."},
 )
 def label_parity(c: fq.Labels) -> Fraction:
     """Is each group labelled positive equally often? It needs no prediction."""

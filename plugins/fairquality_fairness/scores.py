@@ -1,6 +1,7 @@
 """What a score does to each group, before any threshold makes it a decision."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
@@ -8,13 +9,13 @@ from pydantic import Field
 
 import fairquality as fq
 from fairquality import toolkit as tk
-from fairquality_fairness.estimates import GAP, Share, exact_bounds, gap
-from fairquality_fairness.histogram import Histogram
-from fairquality_fairness.rates import ABOUT, BIASED_LABELS, Fraction
+from fairquality_fairness.rates import ABOUT, BIASED_LABELS, ESTIMATE, INDEX, Fraction
 
 
 class AgainstMedian(fq.Outcomes):
     """Those who score `better` than the median of everyone, with a group or without, and those `tied` with it."""
+
+    roles = ("better", "tied")
 
     @property
     def tied(self) -> fq.Floats:
@@ -34,7 +35,7 @@ class AgainstMedian(fq.Outcomes):
     @classmethod
     async def cross(cls, table: fq.Table) -> tk.Crossing:
         score = table.score if table.is_positive_favourable else f"-({table.score})"
-        everyone = replace(table, stratum=())
+        everyone = table.unstratified
         if table.has("count") or table.has("weight"):
             tally = await everyone.tally(by=[], split=[score], sums=[table.weight])
             median = _median(tally.split[0].to_numpy(), tally.sums[0])
@@ -59,7 +60,7 @@ def _median(values: fq.Floats, weights: fq.Floats) -> float | None:
     wording={"event": "scored better than the median", "higher_is": "better"},
     references="6 RCNY 5-300",
     misleads="It says nothing of the top of the ranking, where a few places may be given out.",
-    **ABOUT | {"better": "higher"},
+    **{**ABOUT, "better": "higher"},
 )
 def scoring_rate(c: AgainstMedian, *, ties: Literal["worse", "evenly"] = "worse") -> Fraction | dict[str, Fraction]:
     """Does each group score better than the median equally often? Higher is better, unless `favourable` is negative.
@@ -71,63 +72,101 @@ def scoring_rate(c: AgainstMedian, *, ties: Literal["worse", "evenly"] = "worse"
     return c.better, c.all
 
 
-@fq.measure(
+@dataclass(frozen=True)
+class Areas(tk.Sums):
+    """Areas under the ROC curve. Its terms are the score's levels among the negatives, and then among the positives."""
+
+    def _sides(self) -> tuple[fq.Floats, fq.Floats]:
+        negatives, positives = np.split(self.layers, 2, axis=1)
+        return negatives, positives
+
+    def _placements(self) -> tuple[fq.Floats, fq.Floats]:
+        """For each level, the share of the positives above it, and the share of the negatives below it."""
+        negatives, positives = (tk.divide(side[1], side[1].sum(axis=0)) for side in self._sides())
+        return 1 - positives.cumsum(axis=0) + positives / 2, negatives.cumsum(axis=0) - negatives / 2
+
+    def values(self) -> fq.Floats:
+        positives = self._sides()[1][1]
+        return tk.divide((positives * self._placements()[1]).sum(axis=0), positives.sum(axis=0)).clip(0, 1)
+
+    def bounds(self, alpha: float) -> tuple[fq.Floats, fq.Floats]:
+        return tk.clopper_pearson(*self._as_rate, alpha)
+
+    @cached_property
+    def _as_rate(self) -> tuple[fq.Floats, fq.Floats]:
+        """With the smaller of the sample sizes that DeLong's and Newcombe's variances imply."""
+        auc, sides = self.values(), self._sides()
+        delong = sum(
+            tk.divide((side[2] * (placement - auc) ** 2).sum(axis=0), side[1].sum(axis=0) ** 2)
+            for side, placement in zip(sides, self._placements(), strict=True)
+        )
+        m, n = (tk.divide(side[1].sum(axis=0) ** 2, side[2].sum(axis=0)) for side in sides)
+        newcombe = m * n / (1 + np.maximum((m + n) / 2 - 1, 0) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))
+        return auc, np.fmin(newcombe, tk.divide(auc * (1 - auc), delong * (delong > 1e-18)))
+
+
+@tk.estimate(
     title="Equally good ranking",
-    function="highest − lowest area under a group's ROC curve",
+    phrase="AUC",
+    function="the area under a group's ROC curve",
     misleads="It ranks within each group, so it misses a score that is lower for a whole group.",
-    **GAP | {"range": (0, 1)},
+    **{**ESTIMATE, "range": (0, 1), "better": "higher"},
 )
-async def auc_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> fq.Value:
+async def auc_parity(table: fq.Groups) -> tk.Totals:
     """Does the score put the truly positive above the truly negative equally well in each group?"""
-    h = await Histogram.of(table, table.score, table.outcome("label"))
-    sides = h.positive, 1 - h.positive
-    positives, negatives = (h.total(h.weight * side) for side in sides)
-    beats = tk.divide(h.below(h.weight * sides[1]), negatives[h.group])
-    beaten = 1 - tk.divide(h.below(h.weight * sides[0]), positives[h.group])
-    auc = tk.divide(h.total(h.weight * h.positive * beats), positives).clip(0, 1)
-    # The AUC is bounded as a rate would be, on the smaller of the sizes that DeLong's and Newcombe's variances imply.
-    delong = sum(
-        tk.divide(h.total(h.square * side * (placement - auc[h.group]) ** 2), total**2)
-        for side, placement, total in zip(sides, (beats, beaten), (positives, negatives), strict=True)
-    )
-    m, n = (tk.divide(h.total(h.weight * side) ** 2, h.total(h.square * side)) for side in sides)
-    newcombe = m * n / (1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))
-    size = np.fmin(newcombe, tk.divide(auc * (1 - auc), delong * (delong > 1e-18)))
-    found = gap(table, h.tally, "AUC", h.total(h.people), auc, exact_bounds(auc, size), max_left_out)
-    return replace(found, interval=found.interval and (found.interval[0], min(1, found.interval[1])))
+    score, label = table.score, table.outcome("label")
+    h = await tk.Histogram.of(table, score, label)
+    band = h.affordable_bands(copies=2)
+    bands = int(band.max()) + 1
+    areas = Areas(h.layers(band[h.level] + bands * h.positive.astype(np.int64), 2 * bands))
+    traits = tk.binary_traits(label, f"{score} > {h.quantile(0.5)!r}")
+    return tk.Totals.of(h.tally, areas, [tk.Trait.of(table, *trait) for trait in traits[2:]])
 
 
-@fq.measure(
+@dataclass(frozen=True)
+class Excesses(tk.Sums):
+    """Observed less expected shares. Its terms are being positive, 1, and the chance that a row's score gives it."""
+
+    is_linear = True
+
+    @cached_property
+    def rows(self) -> fq.Floats:
+        return self.layers[:, 1]
+
+    def values(self) -> fq.Floats:
+        return tk.divide(self.layers[1, 0] - self.layers[1, 2], self.layers[1, 1])
+
+    def bounds(self, alpha: float) -> tuple[fq.Floats, fq.Floats]:
+        low, high = tk.Fraction(self.layers[:, :2]).bounds(alpha)
+        expected = self.layers[1, 2] / self.layers[1, 1]
+        return low - expected, high - expected
+
+
+@tk.estimate(
     title="Equal calibration",
-    function="highest − lowest of a group's observed less expected share of positives. Above 0, it is under-scored",
+    phrase="observed less expected share of positives",
+    function="a group's observed less expected share of positives. Above 0, it is under-scored",
     misleads="Errors at low and high scores can cancel, so look at the curves. " + BIASED_LABELS,
-    **GAP,
+    **{**ESTIMATE, "range": (-1, 1)},
 )
-async def calibration_parity(table: fq.Groups, *, max_left_out: Share = 0.2) -> fq.Value:
+async def calibration_parity(table: fq.Groups) -> tk.Totals:
     """Does a given score mean the same in each group?
 
     A score from 0 to 1 is itself the expected share. Any other expects what everyone with that score shows.
     """
-    h = await Histogram.of(table, table.score, table.outcome("label"))
-    hits, weight, expected = h.weight * h.positive, h.total(h.weight), h.values
+    label = table.outcome("label")
+    h = await tk.Histogram.of(table, table.score, label)
+    expected = h.values
     if not 0 <= h.values[0] <= h.values[-1] <= 1:
         band = h.bands(int(np.clip(h.people.sum() // 100, 10, 200)))
-        expected = (h.grid(band, hits).sum(axis=0) / h.grid(band, h.weight).sum(axis=0))[band]
-    observed = tk.Fraction(
-        *(np.array([h.total(x * side) for x in (h.people, h.weight, h.square)]) for side in (h.positive, 1))
-    )
-    shift, rate_bounds = tk.divide(h.total(h.weight * expected[h.level]), weight), exact_bounds(observed.p, observed.n)
-
-    def bounds(alpha: float) -> tuple[fq.Floats, fq.Floats]:
-        low, high = rate_bounds(alpha)
-        return low - shift, high - shift
-
-    each = "observed less expected share of positives"
-    found = gap(table, h.tally, each, h.total(h.people), observed.p - shift, bounds, max_left_out)
-    return replace(found, figures=[_curves(h, table)] if len(table.by) == 1 else [])
+        expected = (np.bincount(band[h.level], h.weight * h.positive) / np.bincount(band[h.level], h.weight))[band]
+    terms = h.positive, 1, expected[h.level]
+    layers = np.array([[h.total(moment * term) for term in terms] for moment in (h.people, h.weight, h.square)])
+    traits = [tk.Trait.of(table, f"({label})", f"{table.score} IS NOT NULL")]
+    return tk.Totals.of(h.tally, Excesses(layers), traits, figures=[_curves(h, table)] if len(table.by) == 1 else [])
 
 
-def _curves(h: Histogram, table: fq.Table) -> fq.Lines:
+def _curves(h: tk.Histogram, table: fq.Table) -> fq.Lines:
     band = h.bands(10)
     people, weight, hits, scores = (
         h.grid(band, x) for x in (h.people, h.weight, h.weight * h.positive, h.weight * h.values[h.level])
@@ -145,11 +184,11 @@ def _curves(h: Histogram, table: fq.Table) -> fq.Lines:
     title="Gap at each threshold",
     function="the largest, over thresholds, of the highest less the lowest share of a group at or above it",
     misleads="Small groups give wide gaps by chance. Set `min_rows`, and judge a chosen threshold with `independence`.",
-    **GAP | {"range": (0, 1), "extremes_only": False, "bare_estimate": True},
+    **{**INDEX, "range": (0, 1)},
 )
 async def threshold_sweep(table: fq.Groups, *, min_rows: Annotated[int, Field(ge=0)] = 0) -> fq.Value:
     """How the gap in decisions, and the accuracy, move with the threshold. Up to 100 thresholds are tried."""
-    h = await Histogram.of(table, table.score, table.outcome("label") if table.has("label") else "TRUE")
+    h = await tk.Histogram.of(table, table.score, table.outcome("label") if table.has("label") else "TRUE")
     band, people = h.bands(100), h.total(h.people)
     compared = people >= max(1, min_rows)
     if compared.sum() < 2:
@@ -170,9 +209,7 @@ async def threshold_sweep(table: fq.Groups, *, min_rows: Annotated[int, Field(ge
         summary=f"The gap is widest at a threshold of about {thresholds[int(gaps.argmax())]:.2g}.",
         figures=[fq.Lines(title=title, x_label="Threshold", items=tuple(lines), reveals=tuple(keys))],
         groups=[
-            fq.Group(
-                key=key, n=round(n), size=size, left_out=round(size - n), details={} if keep else {"excluded": True}
-            )
+            fq.Group(key=key, n=round(n), size=size, left_out=round(size - n), excluded=not keep)
             for key, n, size, keep in zip(h.tally.keys, people, h.tally.size.tolist(), compared, strict=True)
         ],
         rows=h.tally.rows(people.sum()),

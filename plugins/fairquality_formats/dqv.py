@@ -49,7 +49,7 @@ def _measurements(audit: Any) -> Iterator[Node]:
         yield _link("data", about.fingerprint) | {"@type": "dcat:Dataset", "dct:title": about.name}
     for r in (result for result in audit.results if result.verdict != "not_assessed"):
         low, high = r.interval or (None, None)
-        numbers = {"low": low, "high": high, "a": r.details.get("a"), "b": r.details.get("b")}
+        numbers = {"low": low, "high": high, **dict(r.quotient or {})}
         numbers |= r.limit.model_dump(include={"min", "max"}) if r.limit else {}
         yield {
             "@type": "dqv:QualityMeasurement",

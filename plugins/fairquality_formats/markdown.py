@@ -24,7 +24,7 @@ def _text(text: str) -> str:
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]], most: int = ROWS) -> str:
     rows = list(rows)
     lines = [map(_text, header), ["---"] * len(header), *(map(_text, row) for row in rows[:most])]
-    more = f"\n\nAnd {len(rows) - most:,} more." * (len(rows) > most)
+    more = f"\n\nAnd {len(rows) - most:,} more." if len(rows) > most else ""
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines) + more
 
 

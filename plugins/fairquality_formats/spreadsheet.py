@@ -21,12 +21,14 @@ def _rows(report: fq.Report) -> Iterator[dict[str, Any]]:
     for r in report.audit.results:
         scope = r.model_dump(include={"id", "measure", "table", "column"})
         scope |= {"by": fq.name_of(r.by), "within": tk.wording.detail(r.within or {})}
-        note = " ".join(filter(None, ["Withheld." * ("withheld" in r.details), r.reason, r.summary]))
+        note = " ".join(
+            filter(None, ["Withheld." if r.withheld else None, r.reason, r.summary, *tk.wording.caveats_of(r)])
+        )
         limit = r.limit.model_dump(include={"min", "max"}) if r.limit else {}
         rows = {"n": r.rows.used, "left_out": r.rows.left_out, "by_chance": r.by_chance}
         yield {"kind": "result", **scope, **figures(r), **rows, **limit, "verdict": r.verdict, "note": note}
         for g in r.groups:
-            note = " ".join(word for word in ("withheld", "excluded") if g.details.get(word))
+            note = " ".join(word for word in ("withheld", "excluded") if getattr(g, word))
             yield {
                 "kind": "group",
                 **scope,

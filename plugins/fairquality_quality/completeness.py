@@ -45,7 +45,7 @@ def complete_records(table: fq.Table, *, columns: fq.Texts = ()) -> str:
     return all_of(f"{column} IS NOT NULL" for column in list(map(table.column, columns)) or table.columns)
 
 
-@fq.measure(**about(advice="Find where records were lost.") | {"range": (0, None)})
+@fq.measure(**{**about(advice="Find where records were lost."), "range": (0, None)})
 async def file_completeness(table: fq.Table, *, expected: Annotated[int, Field(ge=0)]) -> fq.Value:
     """The records, as a share of the `expected` number. It is over 1 if there are more."""
     [records] = await table.count("TRUE")
@@ -64,7 +64,7 @@ async def values_completeness(column: fq.Column) -> fq.Value:
     return fq.Value.ratio(len(expected) - len(absent), len(expected), details={"absent_values": absent})
 
 
-@fq.measure(**about() | {"range": (0, None)})
+@fq.measure(**{**about(), "range": (0, None)})
 async def value_occurrence(column: fq.Column, *, value: fq.Texts, expected: Annotated[int, Field(ge=0)]) -> fq.Value:
     """How often a `value` occurs in the check's column, as a share of the `expected` number of times."""
     if not (column.named and value):

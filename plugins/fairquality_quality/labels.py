@@ -1,6 +1,6 @@
 """Are the labels there, valid, consistent and varied?"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -9,7 +9,7 @@ import fairquality as fq
 from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, all_of, in_range, listing, well_formed
 
-NEUTRAL = about() | {"better": None}
+NEUTRAL: dict[str, Any] = about() | {"better": None}
 
 
 def _label(table: fq.Table) -> str:

@@ -7,7 +7,7 @@ import fairquality as fq
 from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, in_range, stated, well_formed
 
-ABOUT = about(advice="Declare more about the columns; `fairquality init` drafts it.") | {
+ABOUT: dict[str, Any] = about(advice="Declare more about the columns; `fairquality init` drafts it.") | {
     "target_entities": "the data dictionary: the catalog's column declarations",
     "stages": "data design",
     "method": "Count the declarations.",

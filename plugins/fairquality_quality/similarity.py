@@ -1,7 +1,7 @@
 """How alike are the records? These use the numeric features of a seeded sample of complete records."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +11,10 @@ from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, all_of, single_records
 
 ROWS = 5000
-ABOUT = about() | {"better": None, "method": f"Take a seeded sample of up to {ROWS:,} records' numeric features."}
+ABOUT: dict[str, Any] = about() | {
+    "better": None,
+    "method": f"Take a seeded sample of up to {ROWS:,} records' numeric features.",
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def _eigenvalues(x: fq.Floats) -> fq.Floats:
     return np.asarray(np.linalg.eigvalsh(x.T @ x / len(x)).clip(min=0)[::-1])
 
 
-@fq.measure(**ABOUT | {"misleads": "It rises with the size of the sample."})
+@fq.measure(**{**ABOUT, "misleads": "It rises with the size of the sample."})
 def sample_similarity(features: Features, *, eps: Annotated[float, Field(gt=0)] = 0.5) -> fq.Value:
     """One less the clusters for each record. Records within `eps` standard deviations of each other share a cluster."""
     from scipy.sparse import coo_array

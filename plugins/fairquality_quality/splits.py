@@ -1,6 +1,7 @@
 """How does this table compare with another split of the same data?"""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,10 @@ import fairquality as fq
 from fairquality import toolkit as tk
 from fairquality_quality.declarations import about, listing, single_records
 
-ABOUT = about(bad=True) | {"characteristic": "representativeness", "target_entities": "two splits of a data set"}
+ABOUT: dict[str, Any] = about(bad=True) | {
+    "characteristic": "representativeness",
+    "target_entities": "two splits of a data set",
+}
 MOST_VALUES = 1000
 
 
@@ -37,7 +41,7 @@ async def _cells(column: fq.Column) -> str:
     title="Shift between splits",
     function="total variation distance: Σ |share here − share there| / 2",
     misleads="Small tables differ by chance alone, so read it beside its level by chance.",
-    **ABOUT | {"advice": "Find out why the splits differ; results on one may not carry over to the other."},
+    **{**ABOUT, "advice": "Find out why the splits differ; results on one may not carry over to the other."},
 )
 async def distribution_shift(column: fq.Column, *, table: str = "test") -> fq.Value:
     """How differently a column is distributed in a second table. Missing is a value; numbers are cut in tenths."""

@@ -100,13 +100,17 @@ def uncovered_patterns(
     def is_real(key: tk.Key) -> bool:
         return not any(name != "*" and each.is_doubtful(name) for each, name in zip(need.groupings, key, strict=True))
 
+    needed = [tk.Shortfall(key=g.key, rows=min_rows - (g.n or 0)) for g in groups if is_real(g.key)]
     return fq.Value(
         len(found),
-        summary=f"There are under {min_rows:,} rows with {'; '.join(names[:4])}{'; and others' * (len(names) > 4)}."
+        summary=f"There are under {min_rows:,} rows with {tk.wording.first_of(names, 4)}."
         if found
         else f"Every pattern has {min_rows:,} rows or more.",
         groups=groups,
         figures=[fq.Dots(title="Rows of the widest uncovered patterns", items=dots, axis=(0, min_rows))],
         rows=tk.Rows(used=int(counts.n.sum()), left_out=counts.left_out),
-        details={"rows_needed": [{"key": g.key, "rows": min_rows - (g.n or 0)} for g in groups if is_real(g.key)]},
+        lists_all_groups=False,
+        rows_needed=needed,
+        details={"rows_needed": needed},
+        unprinted=["rows_needed"],
     )

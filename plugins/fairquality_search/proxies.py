@@ -102,4 +102,5 @@ async def proxy_strength(table: fq.Groups) -> fq.Value:
         ],
         rows=tk.Rows(used=len(records), left_out=everyone - len(records)),
         details={"columns": [{"column": name, "auc": alone[name]} for name in ranked]},
+        unprinted=["columns"],
     )

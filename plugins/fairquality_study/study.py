@@ -50,7 +50,7 @@ def attributes(audits: Sequence[fq.Audit]) -> list[Attribute]:
 
 
 def _gaps(result: fq.Result, register: fq.Register) -> Iterator[tuple[str, tuple[float, float]]]:
-    groups = [g for g in result.groups if g.value is not None and not g.details.get("excluded")]
+    groups = [g for g in result.groups if g.value is not None and not g.excluded]
     if len(groups) > 1:
         p, n = np.array([(g.value, g.effective_n or g.n) for g in groups], dtype=float).T
         rates = fq.Rates([g.key for g in groups], p, n, n)

@@ -11,21 +11,22 @@ import fairquality as fq
 from fairquality_synthesis.pairs import GAP, PAPER, mean_difference
 
 
-def _between_clusters(rates: fq.Rates, order: NDArray[np.intp], starts: Sequence[int]) -> fq.Value:
-    """A cluster is a run of the rates in `order`."""
+def _between_clusters(estimates: fq.Estimates, order: NDArray[np.intp], starts: Sequence[int]) -> fq.Value:
+    """A cluster is a run of the values in `order`."""
     spans = list(zip(starts, [*starts[1:], len(order)], strict=True))
-    centres = np.add.reduceat(rates.p[order], starts) / [end - start for start, end in spans]
+    centres = np.add.reduceat(estimates.p[order], starts) / [end - start for start, end in spans]
     members, number = order.tolist(), [0] * len(order)
     clusters = []
     for centre, (start, end) in zip(centres.tolist(), spans, strict=True):
-        clusters.append({"centre": centre, "groups": [rates.keys[index] for index in members[start:end]]})
+        clusters.append({"centre": centre, "groups": [estimates.keys[index] for index in members[start:end]]})
         for index in members[start:end]:
             number[index] = len(clusters)
-    return fq.Value(mean_difference(centres), details={"clusters": clusters}, each={"cluster": number})
+    details = {"clusters": clusters}
+    return fq.Value(mean_difference(centres), details=details, each={"cluster": number})
 
 
 def _best_runs(p: fq.Floats, k: int) -> list[int]:
-    """Where the k runs with the least squared error start, by dynamic programming over sorted rates."""
+    """Where the k runs with the least squared error start, by dynamic programming over sorted values."""
     sums, size = np.r_[0, np.cumsum(p)], len(p)
     # With the sum of squares fixed, the least error is the greatest Σ (a run's sum)² / its length.
     gain, choices = np.r_[-np.inf, sums[1:] ** 2 / np.arange(1, size + 1)], []
@@ -51,35 +52,35 @@ def _best_runs(p: fq.Floats, k: int) -> list[int]:
 
 @fq.synthesis(
     title="K-means",
-    function="mean gap between the centres of the best k clusters of rates",
+    function="mean gap between the centres of the best k clusters of values",
     misleads="It finds k clusters even where the groups differ only by chance.",
     references=PAPER,
     **GAP,
 )
-def kmeans(rates: fq.Rates, *, k: Annotated[int, Field(ge=2, le=20)] = 2) -> fq.Value:
+def kmeans(estimates: fq.Estimates, *, k: Annotated[int, Field(ge=2, le=20)] = 2) -> fq.Value:
     """The gap between clusters of groups, for a given number of clusters."""
-    order = rates.p.argsort(kind="stable")
-    p = rates.p[order]
-    return _between_clusters(rates, order, _best_runs(p, min(k, 1 + int(np.count_nonzero(p[1:] - p[:-1])))))
+    order = estimates.p.argsort(kind="stable")
+    p = estimates.p[order]
+    return _between_clusters(estimates, order, _best_runs(p, min(k, 1 + int(np.count_nonzero(p[1:] - p[:-1])))))
 
 
 @fq.synthesis(
     title="DBSCAN",
-    function="mean gap between the means of dense clusters of rates; a lone rate is its own cluster",
-    misleads="It is 0 when a chain of near rates spans a wide range.",
+    function="mean gap between the means of dense clusters of values; a lone value is its own cluster",
+    misleads="It is 0 when a chain of near values spans a wide range.",
     references=PAPER,
     **GAP,
 )
 def dbscan(
-    rates: fq.Rates, *, eps: Annotated[float, Field(gt=0)] = 0.1, min_samples: Annotated[int, Field(ge=1)] = 2
+    estimates: fq.Estimates, *, eps: Annotated[float, Field(gt=0)] = 0.1, min_samples: Annotated[int, Field(ge=1)] = 2
 ) -> fq.Value:
-    """The gap between clusters of groups whose rates lie within `eps` of each other."""
-    order, reach = rates.p.argsort(kind="stable"), eps + 1e-12  # rates exactly eps apart are neighbours
-    p = rates.p[order]
+    """The gap between clusters of groups whose values lie within `eps` of each other."""
+    order, reach = estimates.p.argsort(kind="stable"), eps + 1e-12  # values exactly eps apart are neighbours
+    p = estimates.p[order]
     cores = p[p.searchsorted(p + reach, "right") - p.searchsorted(p - reach) >= min_samples]
     label = -1 - np.arange(len(p))
     if len(cores):
         cluster = np.cumsum(np.diff(cores, prepend=cores[0]) > reach)
         lowest = cores.searchsorted(p - reach).clip(max=len(cores) - 1)
         label = np.where(np.abs(cores[lowest] - p) <= reach, cluster[lowest], label)
-    return _between_clusters(rates, order, [0, *(np.flatnonzero(np.diff(label)) + 1).tolist()])
+    return _between_clusters(estimates, order, [0, *(np.flatnonzero(np.diff(label)) + 1).tolist()])

@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fairquality as fq
+from fairquality import toolkit as tk
 
 PAPER = (
     "Simonetta, Paoletti and others, The use of Maximum Completeness to Estimate Bias in AI-based "
     "Recommendation Systems, 2022"
 )
-GAP: dict[str, Any] = {"better": "lower", "range": (0, 1)}
+GAP: dict[str, Any] = {"better": "lower", "range": (0, None), "in_units": True}
 
 
-def _pairs(rates: fq.Rates) -> float:
-    return len(rates.p) * (len(rates.p) - 1) / 2
+def _pairs(estimates: fq.Estimates) -> float:
+    return len(estimates.p) * (len(estimates.p) - 1) / 2
 
 
 def _contenders(first: fq.Floats, second: fq.Floats) -> NDArray[np.intp]:
@@ -32,59 +33,68 @@ def _contenders(first: fq.Floats, second: fq.Floats) -> NDArray[np.intp]:
     return np.concatenate(chosen)
 
 
-def _candidates(p: fq.Floats, top: fq.Floats, bottom: fq.Floats, widen: int) -> tuple[fq.Floats, ...]:
-    """For the ordered pairs that could be the widest: the upper group's rate and error, then the lower one's."""
-    i, j = np.meshgrid(_contenders(p, widen * top), _contenders(-p, widen * bottom))
-    i, j = i[i != j], j[i != j]
-    return p[i], top[i], p[j], bottom[j]
+def _candidates(each: tk.Bounded, *, widest: bool) -> tuple[tk.Bounded, tk.Bounded]:
+    """The upper and the lower groups of the pairs whose difference could have the greatest upper or lower bound."""
+    top, bottom = (each.up, each.down) if widest else (-each.down, -each.up)
+    i, j = np.meshgrid(_contenders(each.value, top), _contenders(-each.value, bottom))
+    return each.take(i[i != j]), each.take(j[i != j])
 
 
-def _range_interval(rates: fq.Rates) -> tuple[float, float]:
-    p = rates.p
-    low, high = rates.joint_bounds(_pairs(rates))
-    upper, down, lower, up = _candidates(p, p - low, high - p, widen=-1)
-    least = (upper - lower - np.hypot(down, up)).max(initial=0)
-    low, high = rates.bounds()
-    upper, up, lower, down = _candidates(p, high - p, p - low, widen=1)
-    return least, min(rates.widest, (upper - lower + np.hypot(up, down)).max())
+def _range_interval(estimates: fq.Estimates) -> tuple[float, float]:
+    upper, lower = _candidates(estimates.jointly(_pairs(estimates)), widest=False)
+    least = upper.minus(lower).low.max(initial=0)
+    upper, lower = _candidates(estimates.bounded(), widest=True)
+    return least, min(estimates.widest, upper.minus(lower).high.max())
 
 
-@fq.synthesis(name="range", function="highest rate − lowest rate", interval=_range_interval, extremes_only=True, **GAP)
-def value_range(rates: fq.Rates) -> float:
+@fq.synthesis(
+    name="range",
+    function="highest value − lowest value",
+    phrase="The widest gap between any two groups",
+    interval=_range_interval,
+    extremes_only=True,
+    **GAP,
+)
+def value_range(estimates: fq.Estimates) -> float:
     """The gap between the two groups that are furthest apart."""
-    return float(rates.p.max() - rates.p.min())
+    return float(estimates.p.max() - estimates.p.min())
 
 
 def _ratio_bound(lower: fq.Floats, down: fq.Floats, upper: fq.Floats, up: fq.Floats) -> fq.Floats:
     """The least R with lower − R × upper = √(down² + R² up²): MOVER's lower bound for lower / upper."""
-    constant, product = lower**2 - down**2, lower * upper
+    constant, product = lower**2 - np.minimum(down, lower) ** 2, lower * upper
     divisor = product + np.sqrt(np.maximum(product**2 - constant * (upper**2 - up**2), 0))
-    return np.divide(constant, divisor, out=np.zeros(len(lower)), where=divisor > 0)
+    return np.asarray(np.divide(constant, divisor, out=np.zeros(len(lower)), where=divisor > 0))
 
 
-def _ratio_interval(rates: fq.Rates) -> tuple[float, float]:
-    p = rates.p
-    low, high = rates.bounds()
-    upper, up, lower, down = _candidates(p, high - p, p - low, widen=1)
-    least = _ratio_bound(lower, down, upper, up).min()
-    low, high = rates.joint_bounds(_pairs(rates))
-    upper, down, lower, up = _candidates(p, p - low, high - p, widen=-1)
-    return least, 1 / _ratio_bound(upper, down, lower, up).max(initial=1)
+def _ratio_interval(estimates: fq.Estimates) -> tuple[float, float]:
+    _check_ratio(estimates)
+    upper, lower = _candidates(estimates.bounded(), widest=True)
+    least = _ratio_bound(lower.value, lower.down, upper.value, upper.up).min()
+    upper, lower = _candidates(estimates.jointly(_pairs(estimates)), widest=False)
+    return least, 1 / _ratio_bound(upper.value, upper.down, lower.value, lower.up).max(initial=1)
+
+
+def _check_ratio(estimates: fq.Estimates) -> None:
+    if estimates.p.min() < 0:
+        raise fq.Undefined("Some group's value is under 0, so a ratio would mean nothing.")
 
 
 @fq.synthesis(
-    function="lowest rate / highest rate",
+    function="lowest value / highest value",
+    phrase="The lowest {value} of any group over the highest",
     better="higher",
     range=(0, 1),
     interval=_ratio_interval,
     extremes_only=True,
 )
-def ratio(rates: fq.Rates) -> fq.Value:
-    """The lowest rate as a share of the highest. 1 is parity."""
-    highest = rates.p.max()
+def ratio(estimates: fq.Estimates) -> fq.Value:
+    """The lowest value as a share of the highest. 1 is parity."""
+    _check_ratio(estimates)
+    highest = estimates.p.max()
     if highest == 0:
-        raise fq.Undefined("Every group's rate is 0, so there is no ratio.")
-    return fq.Value(float(rates.p.min() / highest), each={"ratio": rates.p / highest})
+        raise fq.Undefined("Every group's value is 0, so there is no ratio.")
+    return fq.Value(float(estimates.p.min() / highest), each={"ratio": estimates.p / highest})
 
 
 def mean_difference(p: fq.Floats) -> float:
@@ -95,30 +105,27 @@ def mean_difference(p: fq.Floats) -> float:
     )
 
 
-def _mean_interval(rates: fq.Rates) -> tuple[float, float]:
-    """The mean of the pairs' bounds. Groups with equal counts are taken once."""
-    _, first, copies = np.unique(rates.p + 1j * rates.n, return_index=True, return_counts=True)
-    p = rates.p[first]
-    (near_low, near_high), (low, high) = (
-        (bound[first] for bound in bounds) for bounds in (rates.joint_bounds(_pairs(rates)), rates.bounds())
-    )
+def _mean_interval(estimates: fq.Estimates) -> tuple[float, float]:
+    """The mean of the pairs' bounds. Groups that are equal in all respects are taken once."""
+    near, far = estimates.jointly(_pairs(estimates)), estimates.bounded()
+    _, first, copies = np.unique(np.transpose(far), axis=0, return_index=True, return_counts=True)
+    near, far = near.take(first), far.take(first)
     least = most = 0.0
-    for i in range(len(p)):
-        j = slice(0, i + 1)  # p is in order, so these rates are no higher
-        d, pairs = p[i] - p[j], copies[i] * np.r_[copies[:i], (copies[i] - 1) / 2]
-        least += pairs @ np.maximum(d - np.hypot(p[i] - near_low[i], near_high[j] - p[j]), 0)
-        above, below = np.hypot(high[i] - p[i], p[j] - low[j]), np.hypot(p[i] - low[i], high[j] - p[j])
-        most += pairs @ np.maximum(d + above, below - d)
-    return least / _pairs(rates), min(1, most / _pairs(rates))
+    for i in range(len(first)):
+        lower = slice(0, i + 1)  # the values are in order, so these are no higher
+        pairs = copies[i] * np.r_[copies[:i], (copies[i] - 1) / 2]
+        least += pairs @ near.take(i).minus(near.take(lower)).low.clip(min=0)
+        most += pairs @ far.take(i).minus(far.take(lower)).size().high
+    return least / _pairs(estimates), min(estimates.widest, most / _pairs(estimates))
 
 
 @fq.synthesis(
-    function="mean of |rate a − rate b| over all pairs",
+    function="mean of |value a − value b| over all pairs",
     misleads="One group that is far from many similar ones counts for little.",
     references=f"{PAPER}, equation 3",
     interval=_mean_interval,
     **GAP,
 )
-def mean(rates: fq.Rates) -> float:
+def mean(estimates: fq.Estimates) -> float:
     """The average gap between two groups."""
-    return mean_difference(rates.p)
+    return mean_difference(estimates.p)

@@ -58,7 +58,7 @@ def test_favourable_changes_the_impact_ratio_alone(data):
         fq.audit(data / "compas.csv", catalog, favourable=f, **COMPAS).results for f in ("positive", "negative")
     )
     assert (good[0].value, bad[0].value) == approx((0.2806, 0.3427), abs=5e-5)
-    assert good[1:] == bad[1:]
+    assert [(r.value, r.groups) for r in good[1:]] == [(r.value, r.groups) for r in bad[1:]]
 
 
 @pytest.mark.parametrize("kind", ["csv", "parquet", "pandas", "polars", "lazy", "arrow"])
@@ -154,10 +154,10 @@ def test_a_small_group_is_dropped_only_on_request_and_is_then_listed():
     assert gap(table, max=0.1).verdict != "pass"
     for request in ({"min_rows": 3}, {"min_share": 0.02}):
         result = gap(table, max=0.1, **request)
-        assert (result.verdict, result.groups[2].value, result.groups[2].details) == (
+        assert (result.verdict, result.groups[2].value, result.groups[2].excluded) == (
             "pass",
             1,
-            {"excluded": True},
+            True,
         )
 
 
@@ -234,12 +234,12 @@ def test_a_value_at_its_limit_meets_it(k, verdict):
 
 def test_classes():
     result = gap({"g": list("AAAABBBB"), "p": list("xxyzxyyy")}, prediction={"classes": "p"})
-    assert {part["name"]: part["value"] for part in result.details["parts"]} == {
+    assert {part.name: part.value for part in result.parts} == {
         "x": 0.25,
         "y": 0.5,
         "z": 0.25,
     }
-    assert (result.value, result.details["worst"]) == (0.5, "y")
+    assert (result.value, result.part) == (0.5, "y")
 
 
 def test_number_codes_are_groups():
@@ -257,7 +257,7 @@ def test_adjusting_for_strata_can_reverse_who_is_ahead():
     assert (x.within, x.value, y.value, z.value) == ({"dept": "x"}, approx(0.1), approx(0.1), None)
     assert (adjusted.within, adjusted.rows.left_out) == ({"dept": "*"}, 7)
     assert values(adjusted) == approx({"A": 0.45, "B": 0.55})
-    assert "reverses" in adjusted.summary
+    assert adjusted.reversal == (("B",), ("A",))
 
 
 def test_by_chance_is_the_mean_gap_under_one_rate():

@@ -184,6 +184,6 @@ def test_a_scorer_in_cross_validate_and_grid_search():
 
 def test_a_sentence_does_not_give_a_small_groups_mean_away():
     table = pl.DataFrame({"g": ["Ann"] + ["Big"] * 9 + ["Other"] * 9, "pay": [71] * 10 + [20] * 9})
-    found = audit(table, "mean_parity", by="g", outcome="pay")
-    assert "71 for Ann" in found.results[0].summary
+    found = audit(table, "mean_parity", by="g", outcome="pay", max=1)
+    assert values(found.results[0])["Ann"] == 71
     assert "71 for Ann" not in found.render("html") + found.render("csv")

@@ -173,6 +173,8 @@ SHOWN = {
     },
     "Data.where": ({}, {"data": {"where": "p = 1"}}),
     "Data.favourable": ({}, {"data": {"favourable": "negative"}}),
+    "Data.outcome": ({}, {"data": {"outcome": "ok"}}),
+    "Data.unit": ({"checks": [PARITY], "data": DECIDED}, {"data": {"unit": "word"}}),
     "Data.weight": ({}, {"data": {"weight": "ok"}}),
     "Data.missing": ({}, {"data": {"missing": 1}}),
     "Data.impossible": ({}, {"data": {"impossible": [{"g": "a", "p": 1}]}}),

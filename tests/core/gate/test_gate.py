@@ -126,12 +126,20 @@ def test_verify_names_what_differs(cli, write, tmp_path):
 def test_what_each_format_stored_still_opens_whole(stored):
     """These files are never rewritten. The table is the demo's, which is synthetic."""
     audit = fq.Audit.load(stored)
-    assert audit.model_dump(mode="json", exclude_unset=True) == json.loads(stored.read_text("utf-8"))
+    assert holds_all_of(json.loads(audit.render("json")), json.loads(stored.read_text("utf-8")) | {"format": 2})
+    assert [audit.render(entry.name) for entry in REGISTER.formats if entry.name != "pdf"]
     assert "Finance" in audit.render("html")
     again = fq.audit(demo.table(), stored.with_suffix(".yaml"))
     assert [(r.id, r.verdict, r.value) for r in again.results] == [
         (r.id, r.verdict, pytest.approx(r.value)) for r in audit.results
     ]
+    assert {change.text for change in fq.diff(audit, again).changes} <= {"It is new."}
+
+
+def holds_all_of(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds_all_of(new[key], old[key]) for key in old)
+    return len(new) == len(old) and all(map(holds_all_of, new, old)) if isinstance(old, list) else new == old
 
 
 def declining(seed, last, audits=8, people=1500):

@@ -20,6 +20,7 @@ from fairquality.basics.text import (
 from fairquality.basics.validation import Model, validate
 from fairquality.catalog.model import Catalog, Declaration, Read
 from fairquality.catalog.resolve import resolve
+from fairquality.gate.verify import first_difference
 from fairquality.needs.cells import binary_traits
 from fairquality.needs.grouping import FEW, MISSING
 from fairquality.needs.histogram import Histogram
@@ -132,6 +133,7 @@ __all__ = [
     "divide",
     "entries_in",
     "estimate",
+    "first_difference",
     "fold",
     "from_pandas",
     "html_of",

@@ -1,5 +1,6 @@
 """Running an audit from Python, and the audit that comes back."""
 
+import copy
 import json
 import os
 import re
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import PrivateAttr
 
-from fairquality.basics.errors import InputError, located
+from fairquality.audits import frames
+from fairquality.basics.errors import InputError, located, unknown
 from fairquality.basics.files import StrPath, local, refuse_inputs, write_whole
 from fairquality.basics.text import is_number, printable
 from fairquality.basics.validation import validate
@@ -26,6 +28,7 @@ from fairquality.reports.branding import Branding
 from fairquality.reports.report import Report
 from fairquality.results.migration import from_format_1
 from fairquality.results.model import FORMAT, AuditFile, Result
+from fairquality.sources.arrays import set_apart
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,19 +84,35 @@ class Audit(AuditFile):
             lines = [f"- {f.headline}. {f.text}" for f in report.findings if f.verdict not in ("pass", "info")]
             raise AssertionError("\n".join(map(printable, [report.conclusion, *lines])))
 
+    def __getitem__(self, check: str) -> list[Result]:
+        """The results of the check with this id."""
+        found = [result for result in self.all_results if result.id == check]
+        if not found:
+            raise KeyError(str(unknown("check", str(check), (result.id for result in self.all_results))))
+        return found
+
+    def __contains__(self, check: object) -> bool:
+        return any(result.id == check for result in self.all_results)
+
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each result."""
-        import pandas as pd
+        return frames.of_results(self.results)
 
-        def row(result: Result) -> dict[str, Any]:
-            low, high = result.interval or (None, None)
-            limit = result.limit.model_dump(include={"min", "max"}) if result.limit else {"min": None, "max": None}
-            main = result.model_dump(
-                exclude={"groups", "details", "interval", "limit", "rows", "summary", "headline", "figures"}
-            )
-            return main | {"low": low, "high": high, **limit, **dict(result.rows)}
+    def groups(self) -> "pd.DataFrame":
+        """A row for each result and group."""
+        return frames.of_groups(self.results)
 
-        return pd.DataFrame(map(row, self.results))
+    def metrics(self) -> dict[str, float]:
+        """Each value and bound under a flat name, for an experiment tracker. Small groups' figures are withheld."""
+        return frames.flat(Report(self).audit)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A plugin's functions cannot be pickled. They are found again when a report is rendered."""
+        state = super().__getstate__()
+        return state | {"__pydantic_private__": state["__pydantic_private__"] | {"_formats": {}}}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AuditFile) and dict(self) == dict(other)
 
     def _repr_html_(self) -> str:
         page = escape(str(self.render("html")))
@@ -106,15 +125,16 @@ class Audit(AuditFile):
 
 
 def audit(
-    table: Any,
+    table: Any = None,
     catalog: CatalogLike | Sequence[CatalogLike] | None = None,
     *,
-    sensitive: str | Sequence[str] | None = None,
+    sensitive: Any = None,
     tables: Mapping[str, Any] | None = None,
     failures: StrPath | None = None,
     force: bool = False,
     name: str | None = None,
     plugins: Iterable[object] | Register = (),
+    traceback: bool = False,
     progress: "Progress | None" = None,
     **data: Any,
 ) -> Audit:
@@ -123,21 +143,24 @@ def audit(
     `catalog` is a built-in name, a file, a mapping, or a list of these. The other keywords are the keys of a
     catalog's `data` section, and override it. `tables` are second tables, by name. `failures` is a file for the
     rows that break a rule, which with `force` may replace a table. `name` is what reports call the table.
-    Raises InputError if the audit cannot run.
+    `sensitive`, `label`, `prediction` and the like can be arrays or Series, which need no table. With `traceback`, an
+    exception in a plugin is raised as it is. Raises InputError if the audit cannot run.
     """
     from fairquality.audits.failures import check_ending
     from fairquality.audits.runner import Job, run_audit
 
-    register = plugins if isinstance(plugins, Register) else Register(plugins)
+    register = copy.copy(plugins) if isinstance(plugins, Register) else Register(plugins, traceback=traceback)
+    register.traceback |= traceback
+    given, data = set_apart(table, data | {"sensitive": sensitive})
     sources = [catalog] if isinstance(catalog, str | os.PathLike | Mapping) else list(catalog or ["default"])
-    resolved = resolve(sources, _options(data, sensitive), register)
+    resolved = resolve(sources, _options(data), register)
     tables = dict(tables or {})
     named = (p for p in [table, *tables.values(), *resolved.files] if isinstance(p, str | os.PathLike))
     inputs = [p if p == "-" else local(p).absolute() for p in named if "://" not in str(p)]
     if failures:
         check_ending(Path(failures))
         refuse_inputs(failures, inputs)
-    job = Job(table, tables, name, Path(failures) if failures else None, force, progress)
+    job = Job(given, tables, name, Path(failures) if failures else None, force, progress)
     result = Audit.model_construct(**dict(run_audit(job, resolved, register)))
     result._inputs = tuple(inputs)
     result._formats = {entry.name: entry for entry in register.formats}
@@ -177,18 +200,20 @@ def open_table(
     from fairquality.audits.tables import open_tables
 
     resolved = Resolved(Register())
-    resolved.add({"data": _options(data, sensitive)})
+    resolved.add({"data": _options(data | {"sensitive": sensitive})})
     return open_tables(table, {}, resolved)
 
 
-def _options(data: dict[str, Any], sensitive: str | Sequence[str] | None) -> dict[str, Any]:
+def _options(data: dict[str, Any]) -> dict[str, Any]:
     """The keywords as a `data` section. COLUMN:EDGE,EDGE is a column with bins."""
     options = {key: value for key, value in data.items() if value is not None}
-    columns, names = dict(options.get("columns", {})), []
-    for text in map(str, [sensitive] if isinstance(sensitive, str) else sensitive or ()):
+    columns, sensitive, names = dict(options.get("columns", {})), options.pop("sensitive", ()), []
+    for text in map(str, [sensitive] if isinstance(sensitive, str) else sensitive):
         name, _, edges = text.rpartition(":")
         bins = re.split(r"\s*,\s*", edges)
-        if name and all(map(is_number, bins)):
+        if name and all(is_number(edge) or re.fullmatch(r"\d{4}-\d\d-\d\d", edge) for edge in bins):
             columns[name] = {**columns.get(name, {}), "bins": bins}
-        names.append(name if name in columns and all(map(is_number, bins)) else text)
+            names.append(name)
+        else:
+            names.append(text)
     return options | ({"sensitive": names} if names else {}) | ({"columns": columns} if columns else {})

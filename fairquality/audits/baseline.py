@@ -21,7 +21,7 @@ async def predicted(table: Table) -> tuple[Table, BaselineRecord]:
     model = table.register.baselines[data.baseline if isinstance(data.baseline, str) else "logistic"]
     if data.prediction or data.score or view.find(SCORE):
         raise InputError("A baseline stands in for a model. Leave out the prediction and the score, or the baseline.")
-    cells = [f"NUMBER({c})" if c.storage == "float" else f"TEXT({c})" for c in table.columns]
+    cells = [f"NUMBER({c})" if c.storage == "float" else f"TEXT({c})" for c in map(table.column, view.stored_columns)]
     try:
         weight = next((column.number for column in table.reads("weight")), None)
         also = [*cells, table.outcome("label"), *filter(None, [weight])]
@@ -31,7 +31,7 @@ async def predicted(table: Table) -> tuple[Table, BaselineRecord]:
         scores = model.predict(encoder(records), label, weights[0] if weights else None)
     except Lacks as lack:
         raise InputError(f"A baseline needs {lack}.") from None
-    source = from_frame(frame_of([*records.also[: len(cells)], pl.Series(scores)]), [*view.columns, SCORE])
+    source = from_frame(frame_of([*records.also[: len(cells)], pl.Series(scores)]), [*view.stored_columns, SCORE])
     source.read_as = table.dataset.engine.read_as
     changes = {"where": None, "baseline": False, "score": SCORE, "prediction": f"{quoted(SCORE)} >= 0.5"}
     dataset = Dataset(PolarsEngine(source), data.model_copy(update=changes), {}, view.others)

@@ -13,6 +13,9 @@ from fairquality.register.register import Register
 from fairquality.results.model import Limit
 from fairquality.stats.gaps import Gap, Options
 
+_OWN_DATA = ("where", "label", "prediction", "score", "favourable")
+"""The keys of `data` that a check can set for itself."""
+
 
 class _Grouped(Model):
     keep_missing: bool = False
@@ -36,6 +39,10 @@ class ReadyCheck:
     """The parameters, for the audit file."""
     lacks: str | None = None
 
+    @property
+    def own(self) -> dict[str, Any]:
+        return {key: value for key in _OWN_DATA if (value := getattr(self.check, key)) is not None}
+
 
 def prepare(check: Check, resolved: Resolved, register: Register) -> ReadyCheck:
     name = str(check.id)
@@ -45,6 +52,7 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> ReadyCheck:
 
     with located(place("measure")):
         measure = register.measures[str(check.measure)]
+    check = _with_parameters_first(check, measure)
     given = {**measure.defaults, **{key: value for key, value in check.params.items() if value is not None}}
     compares = measure.meta.is_estimate or (measure.meta.kind == "rule" and bool(check.by))
     with located(place("synthesis")):
@@ -98,6 +106,18 @@ def prepare(check: Check, resolved: Resolved, register: Register) -> ReadyCheck:
     gap = Gap(synthesis, dict(values[-2]), options, limit) if synthesis and isinstance(options, Options) else None
     keep_missing = bool(shown.get("keep_missing"))
     return replace(prepared, params=dict(values[0]), gap=gap, limit=limit, keep_missing=keep_missing, shown=shown)
+
+
+def _with_parameters_first(check: Check, measure: Measure) -> Check:
+    """A key that is also a parameter of the measure, as `label` is of label_abundance, is that parameter."""
+    shared = (
+        {*_OWN_DATA, "title", "owner", "severity"} & check.model_fields_set & measure.parameters.model_fields.keys()
+    )
+    if not shared:
+        return check
+    without = Check.model_validate(check.model_dump(exclude_unset=True, exclude=shared))
+    without.model_extra.update({key: getattr(check, key) for key in shared})  # type: ignore[union-attr]
+    return without
 
 
 def _check_shape(check: Check, measure: Measure) -> None:

@@ -25,7 +25,7 @@ def enforcing(checks: Sequence[ReadyCheck], table: Table, *, running: Sequence[R
         columns = [
             name for name in table.declaring(_enforces(strict)) if not any(_holds(c, name, table) for c in holding)
         ]
-        if any(each.id == strict.id and each.measure != strict.measure for each in checks):
+        if any(each.id == strict.id and (each.measure != strict.measure or each.own) for each in checks):
             strict = replace(strict, id=f"declared-{strict.id}")
         added += _on(strict, columns)
     return added
@@ -52,7 +52,7 @@ def _enforces(check: ReadyCheck) -> tuple[str, ...]:
 
 def _is_plain(check: ReadyCheck) -> bool:
     """Whether it holds every row to a declaration."""
-    return bool(_enforces(check) and check.limit and not (check.gap or check.check.within))
+    return bool(_enforces(check) and check.limit and not (check.gap or check.check.within or check.own))
 
 
 def _fits(check: ReadyCheck, table: Table) -> bool:

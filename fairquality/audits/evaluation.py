@@ -26,7 +26,9 @@ async def evaluate(prepared: ReadyCheck, table: Table) -> list[Result]:
     with located(prepared.place("by")):
         bys = _groupings(prepared, table)
     with located(prepared.place("column")):
-        columns = list(map(view.column, check.column or ())) or list(view.columns if need.per_column else [""])
+        columns = list(map(view.column, check.column or ())) or (
+            [each.name for each in table.columns] if need.per_column else [""]
+        )
     with located(prepared.place("within")):
         within = tuple(dict.fromkeys(map(view.column, check.within or ())))
         if check.by and check.by != ("*",) and set(within) & set(bys[0]):

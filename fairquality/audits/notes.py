@@ -46,10 +46,10 @@ class Notes:
 
     async def check_where(self) -> None:
         """A typo there chooses other rows than were meant."""
-        mentions = self.dataset.where_mentions
+        mentions = list(dict.fromkeys(self.dataset.mentions))
         found = await together(Query(self.dataset.engine, (), (Sum(each.sql),), None) for each in mentions)
         self.unmatched = [
-            f"`where` names '{each.text}', which no row of '{each.column}' has."
+            f"A condition names '{each.text}', which no row of '{each.column}' has."
             for each, [rows] in zip(mentions, found, strict=True)
             if not rows.item()
         ]

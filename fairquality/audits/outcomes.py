@@ -97,10 +97,17 @@ async def _values(dataset: Dataset, column: str) -> list[str]:
 
 async def _not_two_valued(table: Table, role: str, column: str) -> InputError:
     values = await _values(table.dataset, column)
+    regression = ""
+    if table.column(column).kind == "number" and not 0 < len(values) <= 2:
+        truth, predicted = (column, "PREDICTED") if role == "label" else ("TRUE", column)
+        regression = (
+            f" If it is a number to be predicted, audit it as a regression: give --outcome {truth} --score {predicted} "
+            "(in Python, outcome= and score=) in place of the label and the prediction."
+        )
     return InputError(
         f"The {role} column '{column}' holds {listed(values, FEW) or 'other values'}, not just 0/1, true/false, "
         f"yes/no or Y/N. Say what is positive with a condition, such as {await _example(table, column, values)}. "
-        f"Declare codes for missing values under `missing`, or ask for `{role}: {{classes: ...}}`."
+        f"Declare codes for missing values under `missing`, or ask for `{role}: {{classes: ...}}`.{regression}"
     )
 
 

@@ -9,6 +9,7 @@ import pydantic_core
 
 from fairquality.audits.checks import ReadyCheck
 from fairquality.basics.errors import InputError
+from fairquality.catalog.model import Classes
 from fairquality.needs.table import Table
 from fairquality.results.judging import Value, judge, judge_span
 from fairquality.results.model import Limit, Result, Rows, Verdict
@@ -34,6 +35,10 @@ def result_of(
         column=table.name or None,
         within=adjusted or {grouping.column: grouping.names[code] for grouping, code in table.stratum} or None,
         params=prepared.shown,
+        own={key: value.classes if isinstance(value, Classes) else value for key, value in prepared.own.items()},
+        title=prepared.check.title,
+        owner=prepared.check.owner,
+        severity=prepared.check.severity,
         verdict=verdict,
         uses=tuple(sorted(table.used)),
         favourable=table.favourable,

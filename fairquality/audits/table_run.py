@@ -1,7 +1,8 @@
 """Runs checks on one table, and describes it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any, NamedTuple
 
 from fairquality.audits import survey, undecided
@@ -15,7 +16,7 @@ from fairquality.audits.unjudged import without_idle_passes
 from fairquality.basics.validation import Location
 from fairquality.needs.table import AsksForModel, Table
 from fairquality.query.plan import together
-from fairquality.results.model import Result, TableRecord
+from fairquality.results.model import Outcome, Result, TableRecord, Undecided
 
 Progress = Callable[[int, int], None]
 """Is told the checks done, and the checks in all."""
@@ -28,27 +29,23 @@ class Measured(NamedTuple):
     """The passes of checks that were added for the declarations."""
 
 
-@dataclass
-class _Run:
+@dataclass(frozen=True)
+class _Scope:
+    """The checks that see the same rows and outcomes."""
+
     table: Table
     modelled: Table
     """The table with a baseline's predictions, for the checks that ask for them."""
     checks: list[ReadyCheck]
-    progress: Progress | None = None
-    done: int = field(default=0, init=False)
+    place: Callable[[str], str | None]
+    """Where each key of `data` was written."""
 
-    async def results(self) -> list[Result]:
-        return [result for of_check in await together(map(self._evaluate, self.checks)) for result in of_check]
 
-    async def _evaluate(self, check: ReadyCheck) -> list[Result]:
-        try:
-            results = await evaluate(check, self.table)
-        except AsksForModel:
-            results = await evaluate(check, self.modelled)
-        self.done += 1
-        if self.progress:
-            self.progress(self.done, len(self.checks))
-        return results
+class _Found(NamedTuple):
+    label: Outcome | None
+    prediction: Outcome | None
+    undecided: Undecided | None
+    results: list[Result]
 
 
 async def measure(
@@ -59,9 +56,8 @@ async def measure(
     progress: Progress | None = None,
 ) -> Measured:
     """Run some or all of the catalog's checks, and whatever else the table's declarations need."""
-    added = enforcing(catalogs_checks, table, running=running)
-    checks = [*running, *added]
-    dataset, engine = table.dataset, table.dataset.engine
+    checks = [*running, *enforcing(catalogs_checks, table, running=running)]
+    dataset, engine, done = table.dataset, table.dataset.engine, count(1)
     named = (dataset.view.find(name) for check in checks for name in check.check.by or ())
     dataset.compared_by = tuple(dict.fromkeys([*dataset.sensitive, *filter(None, named)]))
     notes, modelled, baseline = Notes(table), table, None
@@ -69,42 +65,77 @@ async def measure(
         await together([survey.size(dataset), outcome(table, "label", places.get(("data", "label")))])
         modelled, baseline = await predicted(table)
 
-    async def again(wider: Table, ids: set[str]) -> list[Result]:
-        with_model = (await predicted(wider))[0] if baseline else wider
-        return await _Run(wider, with_model, [check for check in checks if check.id in ids]).results()
+    def tick() -> None:
+        if progress:
+            progress(next(done), len(checks))
 
-    found: list[Any] = await together(
-        [
-            survey.size(dataset),
-            undecided.people(table),
-            outcome(table, "label", places.get(("data", "label"))),
-            outcome(modelled, "prediction", places.get(("data", "prediction"))),
-            _Run(table, modelled, checks, progress).results(),
-            notes.check_where(),
-            notes.update(),  # last, when the checks have said which columns they read, so as to share their scan
-        ]
+    shared = _Scope(
+        table, modelled, [check for check in checks if not check.own], lambda key: places.get(("data", key))
     )
-    (rows, people), left_open, label, prediction, results, *_ = found
-    open_rows, results = await undecided.weigh(table, left_open, results, again) if left_open else (None, results)
+    scopes = [shared, *(_own_scope(shared, check) for check in checks if check.own)]
+    # The notes come last, when the checks have said which columns they read, so as to share their scan.
+    tasks = [survey.size(dataset), together(_run(scope, tick) for scope in scopes), notes.check_where(), notes.update()]
+    found: list[Any] = await together(tasks)
+    (rows, people), [main, *others], *_ = found
     await notes.update()
+    groupings = {column: each for scope in reversed(scopes) for column, each in scope.table.groupings.items()}
+    table.groupings.update(groupings)
     about = TableRecord(
         name=engine.name,
         rows=rows,
         people=people,
-        columns=dataset.view.columns,
+        columns=dataset.view.stored_columns,
         fingerprint=engine.fingerprint(),
         read=engine.read_as | ({"columns": dataset.view.spellings} if dataset.view.spellings else {}),
-        undecided=open_rows,
+        undecided=main.undecided,
         knows_favourable=not dataset.suggests_harm,
-        label=label,
-        prediction=prediction,
+        label=main.label,
+        prediction=main.prediction,
         unit=next(iter(modelled.dataset.units or dataset.units), None),
         baseline=baseline,
-        merged={column: grouping.merged for column, grouping in table.groupings.items() if grouping.merged},
+        merged={column: grouping.merged for column, grouping in groupings.items() if grouping.merged},
         notes=notes.texts,
     )
-    measured, own_ids = Measured(about, [], []), {check.id for check in running}
-    for result in without_idle_passes(results, about):
-        is_held = result.verdict == "pass" and result.id not in own_ids
+    order = {check.id: place for place, check in reversed(list(enumerate(checks)))}
+    measured, listed = Measured(about, [], []), {(check.id, bool(check.own)) for check in running}
+    for result in sorted((r for each in (main, *others) for r in each.results), key=lambda result: order[result.id]):
+        is_held = result.verdict == "pass" and (result.id, bool(result.own)) not in listed
         (measured.held if is_held else measured.results).append(result)
     return measured
+
+
+def _own_scope(shared: _Scope, check: ReadyCheck) -> _Scope:
+    table = shared.table.with_own(check.own, check.place)
+    has_model = shared.modelled is not shared.table and table.data.baseline
+    return _Scope(table, shared.modelled.with_own(check.own, check.place) if has_model else table, [check], check.place)
+
+
+async def _run(scope: _Scope, tick: Callable[[], None]) -> _Found:
+    async def again(wider: Table, ids: set[str]) -> list[Result]:
+        modelled = wider if scope.modelled is scope.table else (await predicted(wider))[0]
+        checks = [check for check in scope.checks if check.id in ids]
+        return await _results(replace(scope, table=wider, modelled=modelled, checks=checks), lambda: None)
+
+    found: list[Any] = await together(
+        [
+            undecided.people(scope.table),
+            outcome(scope.table, "label", scope.place("label")),
+            outcome(scope.modelled, "prediction", scope.place("prediction")),
+            _results(scope, tick),
+        ]
+    )
+    left_open, label, prediction, results = found
+    open_rows, results = await undecided.weigh(scope.table, left_open, results, again) if left_open else (None, results)
+    return _Found(label, prediction, open_rows, without_idle_passes(results, label, prediction))
+
+
+async def _results(scope: _Scope, tick: Callable[[], None]) -> list[Result]:
+    async def of_check(check: ReadyCheck) -> list[Result]:
+        try:
+            results = await evaluate(check, scope.table)
+        except AsksForModel:
+            results = await evaluate(check, scope.modelled)
+        tick()
+        return results
+
+    return [result for results in await together(map(of_check, scope.checks)) for result in results]

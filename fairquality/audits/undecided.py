@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from fairquality.needs.table import Table
 from fairquality.query.model import Query
-from fairquality.query.parsing import both
 from fairquality.query.plan import together
 from fairquality.results.model import Result, Rows, Undecided
 from fairquality.results.reasons import Reason
@@ -18,8 +17,7 @@ async def people(table: Table) -> int:
     dataset = table.dataset
     if not dataset.chosen:
         return 0
-    where = both(dataset.not_empty, f"({dataset.chosen}) IS NULL")
-    [found] = await Query(dataset.engine, (), (dataset.people(),), where)
+    [found] = await Query(dataset.engine, (), (dataset.people(f"({dataset.chosen}) IS NULL"),), dataset.not_empty)
     return round(found.item() or 0)
 
 

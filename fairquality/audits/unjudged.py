@@ -10,7 +10,7 @@ from fairquality.basics.validation import Location
 from fairquality.catalog.model import Catalog, Classes, SecondTable
 from fairquality.needs.table import Table
 from fairquality.register.entries import Metadata
-from fairquality.results.model import UNJUDGED, Result, TableRecord
+from fairquality.results.model import UNJUDGED, Outcome, Result
 from fairquality.results.reasons import Reason
 
 META = Metadata(
@@ -36,9 +36,9 @@ class Unjudged(NamedTuple):
         return Result.stand_in(self.name, UNJUDGED, self.reason)
 
 
-def without_idle_passes(results: list[Result], about: TableRecord) -> list[Result]:
+def without_idle_passes(results: list[Result], label: Outcome | None, prediction: Outcome | None) -> list[Result]:
     """Where everyone has the same outcome, no comparison of groups can fail, so none has passed."""
-    for role, outcome in (("prediction", about.prediction), ("label", about.label)):
+    for role, outcome in (("prediction", prediction), ("label", label)):
         if outcome and outcome.is_constant:
             reason = Reason.of("constant", text=f"{role}, {outcome.definition},")
             results = [
@@ -90,7 +90,10 @@ class Given:
 
     def notes(self) -> Iterator[str]:
         """What only serves other things, and had nothing to serve."""
-        data, used = self._catalog.data, {role for result in self.results for role in result.uses}
+        data, used = (
+            self._catalog.data,
+            {role for result in self.results for role in result.uses if role not in result.own},
+        )
         subject = _subject([role for role in _OUTCOMES if self._has(self.table, role)])
         for role in ("label", "outcome", "score", "weight"):
             if getattr(data, role) and role not in used and role != subject and not (role == "label" and data.baseline):
@@ -98,7 +101,7 @@ class Given:
         if self.table.dataset.unit and "unit" not in used:
             yield "No check uses the unit."
         is_two_sided = not isinstance(data.prediction or data.label, Classes) and subject is not None
-        if "favourable" in data.model_fields_set and not is_two_sided:
+        if "favourable" in data.model_fields_set and not (is_two_sided or any(result.own for result in self.results)):
             yield "`favourable` has no effect, since there is no outcome with two values."
 
     @staticmethod
@@ -107,11 +110,11 @@ class Given:
 
     def _outcomes(self, table: Table, name: str | None, given: set[str]) -> Iterator[Unjudged]:
         role = _subject(list(given))
-        using = [result for result in self._assessed(name) if role in result.uses]
+        using = [result for result in self._assessed(name) if role in result.uses and role not in result.own]
         fairness = [r for r in using if r.by or self.measures[r.measure].question == "treatment"]
         # Without groups or a model, a label is there to have its quality judged.
         judging = using if role == "label" and not table.dataset.sensitive else fairness
-        if role is None or any(result.effect != "info" for result in judging):
+        if role is None or any(result.effect != "info" or result.is_warning for result in judging):
             return
         if fairness and not self._catalog.has_limits:
             return  # the catalog asks only for measurements, and has them

@@ -107,7 +107,9 @@ async def _rule(prepared: ReadyCheck, table: Table) -> Rule:
     broken = met if measure.meta.better == "lower" else both(assessed, f"NOT COALESCE({met}, FALSE)")
     name = prepared.id + (f" ({table.name})" if table.name else "")
     # A rule can differ from one stratum to the next, as the fences of outliers do.
-    table.dataset.failures.setdefault(name, {}).setdefault(str(broken), set()).add(table.in_stratum or "TRUE")
+    table.dataset.failures.setdefault(name, {}).setdefault(str(broken), set()).add(
+        both(table.in_stratum, table.dataset.among) or "TRUE"
+    )
     return rule
 
 

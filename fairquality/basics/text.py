@@ -38,7 +38,7 @@ def printable(text: str) -> str:
 
 def inert(text: str) -> str:
     """A cell that a spreadsheet will show, and not run."""
-    return "'" * bool(re.match(FORMULA, text)) + printable(text)
+    return f"'{printable(text)}" if re.match(FORMULA, text) else printable(text)
 
 
 def encoding_of(sample: bytes) -> str:

@@ -64,7 +64,7 @@ class Declaration(Extensible):
 
     type: Annotated[Literal["integer", "number", "text", "category", "date", "boolean"], Lowered] | None = None
     values: Texts = ()
-    bins: tuple[float, ...] = Field((), description="Edges: [25, 46] gives <25, 25 to <46 and >=46.")
+    bins: tuple[Bound, ...] = Field((), description="Numbers or dates: [25, 46] gives <25, 25 to <46 and >=46.")
     min: Bound | None = None
     max: Bound | None = None
     pattern: str | None = Field(None, description="A regular expression that the whole cell matches.")
@@ -82,8 +82,8 @@ class Declaration(Extensible):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if list(self.bins) != sorted(set(self.bins)):
-            raise ValueError("bins should rise from first to last")
+        if len(set(map(type, self.bins))) > 1 or list(self.bins) != sorted(set(self.bins)):
+            raise ValueError("bins should be all numbers or all dates, and rise from first to last")
         if len({value if self.exact else fold(value) for value in self.values}) < len(self.values):
             raise ValueError("values lists one value twice (add `exact: true` if the spellings differ on purpose)")
         bounds: list[Any] = [self.min, self.max]
@@ -106,6 +106,7 @@ class Classes(Model):
 class TableSettings(Model):
     """What a table's columns mean."""
 
+    derive: dict[str, str] = Field({}, description="New columns, each an expression over the others.")
     where: str | None = None
     sensitive: Texts = ()
     label: Classes | str | None = None
@@ -150,6 +151,14 @@ class Check(Model):
     by: Texts | None = Field(None, description="An empty list leaves the check unassessed until it is filled.")
     column: Texts | None = None
     within: Texts | None = None
+    where: str | None = Field(None, description="Of the rows that the audit has, only these.")
+    label: Classes | str | None = None
+    prediction: Classes | str | None = None
+    score: str | None = None
+    favourable: Annotated[Literal["positive", "negative"], Lowered] | None = None
+    title: str | None = None
+    owner: str | None = Field(None, description="Who answers for it.")
+    severity: Annotated[Literal["fail", "warn"], Lowered] = Field("fail", description="A warning fails no audit.")
     min: float | None = None
     max: float | None = None
     judge: Annotated[Literal["interval", "value"], Lowered] | None = None

@@ -127,7 +127,7 @@ class Resolved:
                 raise InputError("A check needs a `measure`.")
             if name not in self.checks:
                 raise InputError(f"{unknown('check', name, self.checks)} A new check needs a `measure`.")
-            changes = check.model_dump(exclude_unset=True)
+            changes = {key: value for key, value in check if key in check.model_fields_set}
             if {"min", "max"} & changes.keys() and self.checks[name].limit_only_for:
                 changes.setdefault("limit_only_for", None)  # a new limit is meant for all of the check's results
             self.checks[name] = self.checks[name].model_copy(update=changes)

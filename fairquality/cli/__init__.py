@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -88,6 +89,10 @@ def main() -> None:
         raise
     except BaseException as error:  # Polars panics are not Exceptions
         # Status 1 would read as a failed check, and the message may quote cells.
+        if "--traceback" in sys.argv:
+            lines = without_secrets("".join(traceback.format_exception(error))).splitlines()
+            typer.echo("\n".join(map(printable, lines)), err=True)
+            sys.exit(CANNOT_RUN)
         typer.echo(
             f"Error: fairquality stopped on {type(error).__name__}. Run it from Python to see where.",
             err=True,

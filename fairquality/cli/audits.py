@@ -82,13 +82,14 @@ def audit(
     organisation: Organisation = None,
     logo: Logo = None,
     template: Template = None,
+    traceback: Annotated[bool, Option("--traceback", help="Show where a plugin raised. It may quote cells.")] = False,
     allow_inconclusive: Annotated[bool, Option("--allow-inconclusive", help="Exit 0 instead of 3.")] = False,
     force: Force = False,
     *,
     read: dict[str, Any],
 ) -> None:
     """Run a catalog of checks on a table."""
-    register = fq.Register(plugin or ())
+    register = fq.Register(plugin or (), traceback=traceback)
     tables = named_tables(table)
     check_outputs(output or [], _endings(register), [data, *tables.values(), *(catalog or ()), *(plugin or ())])
     if failures and local(failures).resolve() in (local(path).resolve() for path in output or ()):

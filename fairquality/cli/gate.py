@@ -25,7 +25,8 @@ _SHOWN = 15
 
 
 def _some(lines: list[str]) -> list[str]:
-    return [f"  - {line}" for line in lines[:_SHOWN]] + [f"  and {len(lines) - _SHOWN:,} more"] * (len(lines) > _SHOWN)
+    shown = [f"  - {line}" for line in lines[:_SHOWN]]
+    return [*shown, f"  and {len(lines) - _SHOWN:,} more"] if len(lines) > _SHOWN else shown
 
 
 def diff(

@@ -43,7 +43,7 @@ class Diff:
     def standing(self) -> list[Identity]:
         """The results that fail, but did not get worse. They do not fail the gate."""
         worse = {change.identity for change in self.worse}
-        return [i for i, result in self._results[1].items() if result.verdict == "fail" and i not in worse]
+        return [i for i, result in self._results[1].items() if result.effect == "fail" and i not in worse]
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -98,13 +98,14 @@ class Diff:
             return
         found = self._gone(identity, old, new) if old else []
         if shift := self._shift(identity, old, new):
-            found.insert(0, Change("worse" if shift.worse else "better", identity, shift.text))
+            found.insert(0, Change(_if_worse(new) if shift.worse else "better", identity, shift.text))
         if old and (loosened := loosening(old, new, *self.audits[-2:])):
             found.append(Change("worse", identity, loosened))
         elif old and w.limit_of(old.limit) != w.limit_of(new.limit):
             found.append(Change("other", identity, f"Its limit was {w.limit_of(old.limit) or 'not set'}."))
-        if new.effect != (old.effect if old else None) and not any(change.kind == "worse" for change in found):
+        if new.standing != (old.standing if old else None) and not any(change.kind == "worse" for change in found):
             kind, text = self._new_verdict(old, new)
+            kind = _if_worse(new) if kind == "worse" and new.verdict != "error" else kind
             found += [Change(kind, identity, text)] if kind == "worse" or not found else []
         yield from found
 
@@ -260,6 +261,11 @@ def diff(*audits: AuditFile) -> Diff:
     if len(audits) < 2:
         raise InputError("Give two or more audit files, the oldest first.")
     return Diff(audits)
+
+
+def _if_worse(result: Result) -> Kind:
+    """A check that only warns does not fail the gate either."""
+    return "other" if result.severity == "warn" else "worse"
 
 
 def _same_check(old: Result, new: Result) -> bool:

@@ -15,6 +15,10 @@ def loosening(old: Result, new: Result, before: AuditFile, after: AuditFile) -> 
         return None
     if not new.limit:
         return f"Its limit, {w.limit_of(old.limit)}, was removed."
+    if (old.severity, new.severity) == ("fail", "warn"):
+        return "It was loosened: it only warns now."
+    if old.verdict == "fail" and new.verdict != "fail" and (changed := _own_keys_changed(old, new)):
+        return f"It no longer fails, but its own {listed(changed)} has changed."
     (old_min, old_max), (new_min, new_max) = (_ends(result) for result in (old, new))
     if new_min < old_min or new_max > old_max:
         return f"Its limit was loosened, from {w.limit_of(old.limit)} to {w.limit_of(new.limit)}."
@@ -42,6 +46,10 @@ def redefined(before: AuditFile, after: AuditFile) -> list[str]:
     defaults = dict.fromkeys(["where", "label", "outcome", "weight", "count", "unit", "missing", "derive"])
     defaults["favourable"] = "positive"
     return [key for key, usual in defaults.items() if (old.get(key) or usual) != (new.get(key) or usual)]
+
+
+def _own_keys_changed(old: Result, new: Result) -> list[str]:
+    return [f"`{key}`" for key in ("where", "label", "favourable") if old.own.get(key) != new.own.get(key)]
 
 
 def _allows_more(key: str, was: Any, now: Any) -> bool:

@@ -10,7 +10,7 @@ from fairquality.basics.errors import InputError
 from fairquality.basics.text import fold
 from fairquality.catalog.model import Classes
 from fairquality.needs.histogram import Histogram, levels_of
-from fairquality.needs.outcomes import Confusion, class_tally
+from fairquality.needs.outcomes import Confusion, by_cell, class_tally
 from fairquality.needs.table import Table
 from fairquality.needs.tally import Floats, Ints, Tally
 from fairquality.query.parsing import literal
@@ -40,7 +40,7 @@ async def outcome_cells(table: Table, of: str, outcome: str | None) -> Cells:
         return await _of_classes(table)
     crossing = await Confusion.cross(table)
     label, prediction = table.outcome("label"), table.outcome("prediction")
-    layers = crossing.cubes[None].reshape(3, 4, len(crossing.tally.codes))
+    layers = by_cell(crossing.cubes[None])
     return Cells(
         crossing.tally, np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]), layers, binary_traits(label, prediction)
     )

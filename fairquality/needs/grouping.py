@@ -3,6 +3,7 @@
 import difflib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from fairquality.basics.errors import InputError
 from fairquality.basics.text import LIKELY_MISSING, fold, is_number, tidy
+from fairquality.query import dates
 from fairquality.query.dataset import Dataset
 from fairquality.query.model import Answer
 from fairquality.query.parsing import literal
@@ -80,8 +82,12 @@ def key_sql(dataset: Dataset, column: str) -> str:
     edges = dataset.view.declared(column).bins
     if not edges:
         return dataset.view.cell("text", column)
-    number = dataset.view.cell("number", column)
-    below = " ".join(f"WHEN {number} < {edge!r} THEN '{code}'" for code, edge in enumerate(edges))
+    has_dates = isinstance(edges[0], date)
+    if not has_dates and dataset.view.kind(column) == "date":
+        raise InputError(f"Column '{column}' holds dates, so its bins should be dates too, such as 2024-01-01.")
+    number = dataset.view.cell("date" if has_dates else "number", column)
+    places = (dates.seconds_of(str(edge)) if has_dates else edge for edge in edges)
+    below = " ".join(f"WHEN {number} < {place!r} THEN '{code}'" for code, place in enumerate(places))
     return f"CASE {below} WHEN {number} IS NOT NULL THEN '{len(edges)}' END"
 
 
@@ -89,7 +95,7 @@ def grouping_of(dataset: Dataset, column: str, counts: Answer) -> Grouping:
     """`counts` has each value of the column's `key_sql`, and its people."""
     declared, sql = dataset.view.declared(column), key_sql(dataset, column)
     if declared.bins:
-        edges = [f"{edge:.12g}" for edge in declared.bins]
+        edges = [str(edge) if isinstance(edge, date) else f"{edge:.12g}" for edge in declared.bins]
         bands = [f"<{edges[0]}", *(f"{low} to <{high}" for low, high in pairwise(edges)), f">={edges[-1]}"]
         return Grouping(column, sql, [*bands, MISSING], len(bands), {str(code): code for code in range(len(bands))})
     view, values = dataset.view, counts[0].drop_nulls()
@@ -154,6 +160,11 @@ def _refuse_if_no_category(dataset: Dataset, column: str, sizes: list[int]) -> N
         raise InputError(
             f"Column '{column}' holds {len(sizes):,} different numbers. Cut it into bands, with -s {column}:25,45 or "
             f"`columns: {{{column}: {{bins: [25, 45]}}}}`, or keep each number as a group with {category}."
+        )
+    if dataset.view.kind(column) == "date" and looks_like_identifier(sizes):
+        raise InputError(
+            f"Column '{column}' holds {len(sizes):,} different dates. Cut it into periods, with -s {column}:2024-01-01 "
+            f"or `columns: {{{column}: {{bins: [2024-01-01]}}}}`, or derive its YEAR or MONTH."
         )
     if looks_like_identifier(sizes):
         raise InputError(

@@ -1,5 +1,6 @@
 """Counts of labels and predictions by group. With a `weight` column they are sums of weights."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -48,7 +49,7 @@ class Crossing:
         if not self.tally.sums:
             return None
         everyone = np.array(list(map(self.tally.total, self.tally.sums)))
-        known = next(iter(self.cubes.values())).reshape(3, -1, everyone.shape[1]).sum(axis=1)
+        known = by_cell(next(iter(self.cubes.values()))).sum(axis=1)
         lacks_any = (everyone[0] - known[0]).round() > 0
         return (everyone - known).clip(min=0) * lacks_any, everyone
 
@@ -126,6 +127,11 @@ class Outcomes(Need):
             for index, key in enumerate(self.keys)
         ]
         return replace(found, rows=found.rows or tally.rows(sum(usable)), groups=found.groups or groups)
+
+
+def by_cell(cube: Floats) -> Floats:
+    """With one axis for all combinations of outcomes."""
+    return cube.reshape(3, math.prod(cube.shape[1:-1]), cube.shape[-1])
 
 
 def _cell(*index: int) -> Any:

@@ -1,12 +1,13 @@
 """The table as a measure sees it. Its methods take SQL over the table's columns, and only totals come back."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar
 
 import numpy as np
 import polars as pl
+from sqlglot import exp
 
 from fairquality.basics.errors import InputError, Lacks, unknown
 from fairquality.basics.text import FALSE, TRUE, fold
@@ -16,7 +17,7 @@ from fairquality.needs.tally import Tally, distinct_rows
 from fairquality.query import dates
 from fairquality.query.dataset import Dataset
 from fairquality.query.model import Answer, Product, Query, Storage, Sum, TooManyGroups, frame_of
-from fairquality.query.parsing import both, literal, quoted
+from fairquality.query.parsing import both, literal, parse, quoted
 from fairquality.query.plan import together
 from fairquality.query.shapes import Kind
 from fairquality.register.entries import Measure
@@ -104,7 +105,13 @@ class Table(Need):
 
     @property
     def columns(self) -> list["Column"]:
-        return [self._as(Column, name=name) for name in self.dataset.view.columns]
+        """The table's own, and the derived ones of which something is declared."""
+        view = self.dataset.view
+        return [
+            self._as(Column, name=name)
+            for name in view.columns
+            if name not in view.sources or name in view.declarations
+        ]
 
     def column(self, name: str) -> "Column":
         return self._as(Column, name=self.dataset.view.column(name))
@@ -127,7 +134,9 @@ class Table(Need):
     def features(self) -> list["Column"]:
         """The columns that describe a record: not its outcomes, score, count, weight, keys or ignored columns."""
         roles = {c.name for role in (*self.dataset.outcomes, *self.dataset.roles) for c in self.reads(role)}
-        left_out = roles | self.dataset.ignored
+        for name, sources in reversed(self.dataset.view.sources.items()):  # or an outcome would leak into a model
+            roles.update(sources if name in roles else ())
+        left_out = roles | self.dataset.ignored | self.dataset.view.sources.keys()
         return [c for c in self.columns if not (c.name in left_out or c.declared.key or c.declared.unique)]
 
     def has(self, role: str) -> bool:
@@ -191,6 +200,12 @@ class Table(Need):
         """For a figure of the whole table, which all strata then share."""
         return replace(self, stratum=())
 
+    def with_own(self, own: Mapping[str, Any], place: Callable[[str], str | None]) -> Self:
+        """As a check sees it that has a `where` or outcomes of its own."""
+        return replace(
+            self, dataset=self.dataset.with_own(own, place), groupings={} if "where" in own else self.groupings
+        )
+
     def grouped_by(self, by: Sequence[str], **changes: Any) -> Self:
         return replace(self, by=tuple(map(self.dataset.view.column, by)), **changes)
 
@@ -223,11 +238,14 @@ class Table(Need):
         return records.item() - filled.item(), records.item()
 
     async def sample(
-        self, expressions: Sequence[str], *, rows: int = 10_000, where: str | None = None
+        self, expressions: "Sequence[str | Column] | Mapping[str, str]", *, rows: int = 10_000, where: str | None = None
     ) -> "pd.DataFrame":
-        """A last resort: a seeded sample of the records, with a column for each SQL expression, numbered from 0."""
-        found = await self.values(expressions, rows=rows, where=where)
-        return frame_of(found).to_pandas().set_axis(range(len(found)), axis="columns")
+        """A last resort: a seeded sample of the records. Each expression is a column, named by its text."""
+        named = (
+            expressions.items() if isinstance(expressions, Mapping) else [(_title(each), each) for each in expressions]
+        )
+        found = await self.values([str(sql) for _, sql in named], rows=rows, where=where)
+        return frame_of(found).to_pandas().set_axis([name for name, _ in named], axis="columns")
 
     async def values(self, expressions: Sequence[str], *, rows: int = 10_000, where: str | None = None) -> Answer:
         """The same sample as Polars series, which spares the import of pandas."""
@@ -237,11 +255,12 @@ class Table(Need):
         dataset = self.dataset
         query = dataset.query([], [Sum()], both(self.in_stratum, where and dataset.bind(where, "truth")))
         dataset.read_cells |= dict.fromkeys(dataset.engine.cells_in(bound))
+        rows = both(query.where, query.among)
         if most is None:
-            return dataset.engine.rows(bound, query.where, None)
+            return dataset.engine.rows(bound, rows, None)
         [records] = await query
         # Sorted, so that nothing can depend on the order of the rows.
-        return frame_of(dataset.engine.sample(bound, query.where, most, records.item())).sort(pl.all()).get_columns()
+        return frame_of(dataset.engine.sample(bound, rows, most, records.item())).sort(pl.all()).get_columns()
 
     def bound(self, rule: Rule) -> tuple[str | None, str | None]:
         return self.dataset.rule(rule) if isinstance(rule, str) else self.dataset.rule(*rule)
@@ -340,18 +359,19 @@ class Column(Table):
         """SQL for the rows that are in these groups of the column, which may be bins."""
         if not (edges := self.declared.bins):
             if self.kind == "truth" and all(fold(name) in (*TRUE, *FALSE) for name in groups):
-                return " OR ".join(f"{'NOT ' * (fold(name) in FALSE)}TRUTH({self})" for name in groups)
+                return " OR ".join(f"NOT TRUTH({self})" if fold(name) in FALSE else f"TRUTH({self})" for name in groups)
             allowed = self.declared.values
             for name in groups:
                 if allowed and fold(name) not in map(fold, allowed):
                     raise unknown(f"declared value of {self.name}", name, allowed)
             return f"OUTCOME({self} IN ({', '.join(map(literal, groups))}))"
         grouping, bands = await self.grouping(self.name), []
+        value = self.number if isinstance(edges[0], float) else f"TIMESTAMP({self})"
         for name in groups:
             if (code := grouping.find(name)) is None:
                 raise unknown(f"band of {self.name}", name, grouping.names[:-1])
-            above = [f"{self.number} >= {edge!r}" for edge in edges[:code][-1:]]
-            below = [f"{self.number} < {edge!r}" for edge in edges[code:][:1]]
+            above = [f"{value} >= '{edge}'" for edge in edges[:code][-1:]]
+            below = [f"{value} < '{edge}'" for edge in edges[code:][:1]]
             bands.append(" AND ".join([*above, *below]))
         return " OR ".join(f"({band})" for band in bands)
 
@@ -364,6 +384,11 @@ class Column(Table):
         if not forms or forms[0] == dates.SERIAL:
             return None
         return dates.date_pattern(re.split(",? ?T?%[HI]", forms[0])[0]) + "(?:[ T,].*)?"
+
+
+def _title(expression: "str | Column") -> str:
+    tree = parse(str(expression))
+    return tree.name if isinstance(tree, exp.Column) else str(expression)
 
 
 class Groups(Table):

@@ -13,7 +13,10 @@ from fairquality.basics.errors import InputError
 
 Node = exp.Expr
 _ERROR = 1e-15
-_OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod)
+_LARGEST_POWER = 700
+"""A double holds no greater power of e, and some engines raise on one."""
+CURVES = (exp.Ln, exp.Exp, exp.Sqrt, exp.Pow)
+_OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, *CURVES)
 
 
 def number(value: float) -> Node:
@@ -81,6 +84,35 @@ def remainder(value: Node, divisor: Node) -> Node:
     is_none = joined(exp.LTE, exp.Least(this=short, expressions=[exp.Abs(this=_again(rest))]), _error_of(value))
     known = exp.Not(this=exp.Is(this=exp.Paren(this=_again(rest)), expression=exp.Null()))
     return exp.Case(ifs=[exp.If(this=joined(exp.And, known, is_none), true=number(0))], default=rest)
+
+
+def where_defined(curve: Node) -> Node:
+    """Outside its domain it has no value, as a division by zero has none. The engines would raise, or give NaN."""
+    x = curve.this
+    if isinstance(curve, exp.Ln | exp.Sqrt):
+        curve.set("this", _only_if(joined(exp.GT if isinstance(curve, exp.Ln) else exp.GTE, _again(x), 0), x))
+        return curve
+    if isinstance(curve, exp.Exp):
+        is_tiny = joined(exp.LT, _again(x), -_LARGEST_POWER)
+        curve.set("this", _only_if(joined(exp.LTE, exp.Abs(this=_again(x)), _LARGEST_POWER), x))
+        return exp.Case(ifs=[exp.If(this=is_tiny, true=number(0))], default=curve)
+    power = curve.expression
+    is_real = joined(exp.Or, joined(exp.GT, _again(x), 0), joined(exp.EQ, _again(power), exp.Floor(this=_again(power))))
+    size = joined(exp.Mul, _again(power), where_defined(exp.Ln(this=exp.Abs(this=_again(x)))))
+    is_tiny = joined(exp.And, _again(is_real), joined(exp.LT, _again(size), -_LARGEST_POWER))
+    is_zero = joined(exp.And, joined(exp.EQ, _again(x), 0), joined(exp.GTE, _again(power), 0))
+    is_defined = joined(exp.Or, is_zero, joined(exp.And, is_real, joined(exp.LTE, exp.Abs(this=size), _LARGEST_POWER)))
+    value = exp.Pow(this=_only_if(is_defined, x), expression=power)
+    return exp.Case(ifs=[exp.If(this=is_tiny, true=number(0))], default=value)
+
+
+def _only_if(condition: Node, value: Node) -> Node:
+    return exp.Case(ifs=[exp.If(this=condition, true=value)])
+
+
+def date_part(part: str, seconds: Node) -> Node:
+    moment = exp.cast(exp.cast(joined(exp.Mul, seconds, 1e6), "bigint"), "timestamp")
+    return exp.cast(exp.Extract(this=exp.var(part), expression=moment), "double")
 
 
 def _error_of(value: Node) -> Node:

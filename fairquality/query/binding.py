@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import polars as pl
+import sqlglot
 from sqlglot import exp
 
 from fairquality.basics import limits
@@ -22,6 +23,7 @@ from fairquality.query.kinds import (
     PATTERNS,
     PLAIN,
     Kinds,
+    date_part,
     function_name,
     refused,
     unwrapped,
@@ -70,7 +72,7 @@ class Binder:
         if isinstance(node, exp.Paren):
             bound: Node = exp.Paren(this=self.bind(node.this, want))
         elif isinstance(node, exp.Column):
-            bound = self._column(self.kinds.name(node), want)
+            bound = self._column(node, want)
         elif isinstance(node, exp.Literal | exp.Null):
             bound = self._literal(node, want)
         else:
@@ -99,7 +101,7 @@ class Binder:
         """Where the row has what `condition`, as bound here, reads. None for everywhere."""
         if not self.reads:
             return None
-        filled = balanced(exp.And, [self._cell("filled", column) for column in self.reads])
+        filled = balanced(exp.And, [sqlglot.condition(self.view.is_given(column)) for column in self.reads])
         decided = exp.Not(this=exp.Is(this=exp.Paren(this=condition.copy()), expression=exp.Null()))
         return exp.Paren(this=exp.Or(this=filled, expression=decided)) if self.tests_null else filled
 
@@ -114,7 +116,11 @@ class Binder:
             return self._pattern(node)
         if isinstance(node, AGGREGATES):
             return self._aggregate(node, kind)
+        if part := date_part(node):
+            return arithmetic.date_part(part[0], self.bind(part[1], "date"))
         match node:
+            case exp.Ln() | exp.Exp() | exp.Sqrt() | exp.Pow():
+                return arithmetic.where_defined(self._rebuilt(node, "number"))
             case exp.Boolean():
                 return node.copy()
             case exp.Is():
@@ -317,7 +323,8 @@ class Binder:
         known = None if null_spreads else inner.known(condition)
         return exp.Case(ifs=[exp.If(this=known, true=condition)]) if known else condition
 
-    def _column(self, column: str, want: Content | None) -> Node:
+    def _column(self, node: Node, want: Content | None) -> Node:
+        column = self.kinds.name(node)
         self.reads[column] = None
         want = want or self.view.kind(column)
         if want == "number" and self.view.kind(column) == "truth":
@@ -325,7 +332,7 @@ class Binder:
         if want == "span" and self.view.kind(column) == "number":
             want = "number"
         if want == "text":
-            return self._cell("key" if self.loose else want, column)
+            return self._cell("key" if self.loose and _is_compared(node) else want, column)
         if self.view.is_text(column):
             is_null = exp.Is(this=self._cell(want, column), expression=exp.Null())
             self._dirt.append(joined(exp.And, self._cell("filled", column), is_null))
@@ -356,7 +363,7 @@ class Binder:
             return number(seconds)
         if want in ("text", None) and node.is_string:
             around = node.find_ancestor(*COMPARISONS) or node
-            if not self._is_loose(around):
+            if not (self._is_loose(around) and _is_compared(node)):
                 return exp.Literal.string(text)
             return exp.Literal.string(fold(text).upper() if around.find(exp.Upper) else fold(text))
         raise self._mismatch(node, self.kinds.of(node), want or "number")
@@ -367,6 +374,11 @@ class Binder:
 
     def _mismatch(self, node: Node, kind: Content, want: Content) -> InputError:
         return InputError(f"{excerpt(node.sql())} is {_WORDS[kind]}, where {_WORDS[want]} is needed.")
+
+
+def _is_compared(node: Node) -> bool:
+    """Text that only becomes a derived column's value keeps its spelling."""
+    return node.find_ancestor(*COMPARISONS, *PATTERNS) is not None
 
 
 def _whole(node: Node) -> Node:

@@ -1,12 +1,13 @@
 """One table under one catalog: turns SQL over its columns into queries on the rows that count."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 from sqlglot import exp
 
 from fairquality.basics.errors import InputError, located
+from fairquality.basics.text import fold
 from fairquality.basics.validation import Location
 from fairquality.catalog.model import Classes, Data
 from fairquality.query import dates
@@ -54,30 +55,22 @@ class Dataset:
         """The cells that checks have asked for."""
         self._bound: dict[tuple[str, Kind | None, bool], str] = {}
         self._rules: dict[tuple[str, str | None], tuple[str | None, str | None]] = {}
-        for name, declared in data.columns.items():
-            with located(places.get(("columns", name))):
-                self.view.declarations[self.view.column(name)] = declared
-                _check_format(declared.format)
+        self.mentions: list[Mention] = []
+        """The text values that any `where` or derived column names."""
+        self._declare(places)
         self.outcomes: dict[str, Definition] = {}
-        for role in ("label", "prediction"):
-            with located(places.get(("data", role))):
-                if given := getattr(data, role):
-                    self.outcomes[role] = self._definition(given)
         self.roles: dict[str, str] = {}
-        for role in ("outcome", "score", "count", "weight"):
+        for role in ("label", "prediction", "outcome", "score", "count", "weight"):
             with located(places.get(("data", role))):
-                if given := getattr(data, role):
-                    self.roles[role] = self.view.column(given)
+                self._cast(role, getattr(data, role))
         with located(places.get(("data", "ignore"))):
             self.ignored = set(map(self.view.column, data.ignore))
         with located(places.get(("data", "impossible"))):
             self.impossible = [{self.view.column(c): v for c, v in rule.items()} for rule in data.impossible]
         with located(places.get(("data", "where"))):
-            binder = Binder(self.view, loose=True)
-            self.chosen = binder.bind(parse(data.where), "truth").sql() if data.where else None
-            self.where_mentions = binder.mentions
-        self.view.chosen = self.chosen
-        self.read_cells |= dict.fromkeys(engine.cells_in([self.chosen]))
+            self.where = self.view.chosen = self._condition(data.where)
+        self.among: str | None = None
+        """A check's own `where`."""
         self.count = self.view.cell("number", self.roles["count"]) if data.count else None
         self.not_empty = self._not_empty()
         self.sensitive: tuple[str, ...] = ()
@@ -92,6 +85,69 @@ class Dataset:
         """The unit, once it has been looked for."""
         self.whole = self
         self._repeats: dict[str, bool] = {}
+
+    def _declare(self, places: Mapping[Location, str | None]) -> None:
+        """A derived column reads the others as they are declared, and can be declared in its turn."""
+        declarations, derived = self.data.columns, {fold(name) for name in self.data.derive}
+
+        def declare(names: Iterable[str]) -> None:
+            for name in names:
+                with located(places.get(("columns", name))):
+                    self.view.declarations[self.view.column(name)] = declarations[name]
+                    _check_format(declarations[name].format)
+
+        declare(name for name in declarations if fold(name) not in derived)
+        for new, sql in self.data.derive.items():
+            with located(places.get(("data", "derive"))), located(f"derive.{new}"):
+                self._derive(new, sql)
+            declare(name for name in declarations if fold(name) == fold(new))
+
+    def _derive(self, name: str, sql: str) -> None:
+        binder, tree = Binder(self.view, loose=True), parse(sql)
+        content = binder.kinds.of(tree)
+        bound = binder.bind(parse(f"OUTCOME({sql}\n)") if content == "truth" else tree, content).sql()
+        self.view.derive(name, bound, content, sources=list(map(binder.kinds.name, tree.find_all(exp.Column))))
+        self._note(binder, bound)
+
+    def _condition(self, sql: str | None) -> str | None:
+        if not sql:
+            return None
+        binder = Binder(self.view, loose=True)
+        bound = binder.bind(parse(sql), "truth").sql()
+        self._note(binder, bound)
+        return bound
+
+    def _note(self, binder: Binder, bound: str) -> None:
+        self.mentions += binder.mentions
+        self.read_cells |= dict.fromkeys(self.engine.cells_in([bound]))
+
+    def _cast(self, role: str, given: Classes | str | None) -> None:
+        if given and role in ("label", "prediction"):
+            self.outcomes[role] = self._definition(given)
+        elif isinstance(given, str):
+            self.roles[role] = self.view.column(given)
+
+    @property
+    def chosen(self) -> str | None:
+        return both(self.where, self.among)
+
+    def with_own(self, own: Mapping[str, Any], place: Callable[[str], str | None]) -> Self:
+        """As one check sees it, which has a `where` or outcomes of its own."""
+        narrow, changes = copy.copy(self), {key: value for key, value in own.items() if key != "where"}
+        if own.keys() & {"prediction", "score"}:
+            changes["baseline"] = False
+        narrow.data, narrow.outcomes, narrow.roles = (
+            self.data.model_copy(update=changes),
+            {**self.outcomes},
+            {**self.roles},
+        )
+        narrow.view, narrow._bound, narrow._rules = copy.copy(self.view), {}, {}
+        for role in ("label", "prediction", "score"):
+            with located(place(role)):
+                narrow._cast(role, own.get(role))
+        with located(place("where")):
+            narrow.among = narrow.view.among = narrow._condition(own.get("where"))
+        return narrow
 
     def has_repeats(self, column: str, one_in: int) -> bool:
         if column not in self._repeats:
@@ -132,12 +188,13 @@ class Dataset:
     def with_undecided(self) -> Self:
         """With the rows of which `where` is neither true nor false."""
         wider = copy.copy(self)
-        wider.chosen, wider.failures = f"COALESCE({self.chosen}, TRUE)", {}
+        wider.where, wider.among = (each and f"COALESCE({each}, TRUE)" for each in (self.where, self.among))
+        wider.failures = {}
         return wider
 
     def _not_empty(self) -> str | None:
         """The condition that leaves out wholly empty records. It reads every column, so it is avoided if it can be."""
-        columns = self.view.columns
+        columns = self.view.stored_columns
         if len(columns) == 1 or self.engine.has_empty_records is False:
             return None
         blank = View(self.engine, Data.model_construct())  # declared codes are missing values, not empty cells
@@ -184,8 +241,9 @@ class Dataset:
         *,
         unit: str | None = None,
     ) -> Query:
-        rows = both(self.not_empty, self.chosen, where)
-        query = Query(self.engine, tuple(keys), tuple(values), rows, unit)
+        query = Query(
+            self.engine, tuple(keys), tuple(values), both(self.not_empty, self.where, where), unit, self.among
+        )
         self.read_cells |= dict.fromkeys(self.engine.cells_in(query.expressions))
         return query
 

@@ -9,6 +9,7 @@ from sqlglot import exp
 from fairquality.basics import limits
 from fairquality.basics.errors import InputError, unknown
 from fairquality.query import dates, numbers, spans
+from fairquality.query.arithmetic import CURVES
 from fairquality.query.parsing import excerpt, too_deep
 from fairquality.query.shapes import Content
 from fairquality.query.view import View
@@ -25,6 +26,7 @@ ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 COMPARISONS = (exp.EQ, exp.NEQ, exp.In, *ORDERINGS)
 PATTERNS = (exp.Like, exp.ILike, exp.RegexpLike)
 AGGREGATES = (exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Quantile)
+_DATE_PARTS = ("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "ISODOW", "HOUR", "MINUTE")
 ADAPTING = (exp.Case, exp.Coalesce, exp.Trim)
 """Like a column, these are read as their use demands."""
 MATCHING: dict[str, Content] = {"REPEATS": "truth", "ALIKE": "number", "FOUND": "truth", "AGREES": "truth"}
@@ -74,7 +76,9 @@ class Kinds:
             return self.common([node.this], ordered=True, depth=depth + 1)
         if isinstance(node, exp.Case | exp.Coalesce):
             return self.common([node], depth=depth + 1)
-        if isinstance(node, (exp.Div, exp.Mod, exp.Round, exp.Floor, exp.Ceil, *AGGREGATES)):
+        if isinstance(node, (exp.Div, exp.Mod, exp.Round, exp.Floor, exp.Ceil, *CURVES, *AGGREGATES)) or date_part(
+            node
+        ):
             return "number"
         if isinstance(node, exp.Substring | exp.Trim):
             return "text"
@@ -156,6 +160,17 @@ def _content_of(text: str) -> Content:
     if dates.seconds_of(text) is not None:
         return "date"
     return "text" if spans.seconds_of(text) is None else "span"
+
+
+def date_part(node: Node) -> tuple[str, Node] | None:
+    """The part and the date, of YEAR(x) or of EXTRACT(YEAR FROM x)."""
+    if isinstance(node, exp.Extract):
+        if node.name.upper() not in _DATE_PARTS:
+            raise InputError(f"{excerpt(node.sql())} names no known part of a date: {', '.join(_DATE_PARTS)}.")
+        return node.name.upper(), node.expression
+    name = node.name.upper() if isinstance(node, exp.Anonymous) else node.key.upper()
+    arguments = list(node.iter_expressions())
+    return (name, arguments[0]) if name in _DATE_PARTS and len(arguments) == 1 else None
 
 
 def function_name(node: Node) -> str:

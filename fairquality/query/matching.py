@@ -28,6 +28,7 @@ def bind_matching(binder: "Binder", function: str, arguments: list[exp.Expr]) ->
                 parts += _identity(view, binder.kinds.name(part), alone=len(arguments) == 1)
             else:
                 parts.append(binder.aside(part).sql())
+        parts += filter(None, [view.among])  # the rows outside a check's own `where` are not its rows
         count = view.cell("number", view.column(view.data.count)) if view.data.count else None
         return exp.column(view.engine.name_of(Window(function == "REPEATS", tuple(parts), count)))
     ours, names = arguments[1::2], arguments[::2]

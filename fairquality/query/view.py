@@ -1,6 +1,6 @@
 """The table as the catalog declares it: its columns' names, kinds and spellings, and the rows that count."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,7 @@ from fairquality.catalog.model import Data, Declaration
 from fairquality.query import dates
 from fairquality.query.arithmetic import number
 from fairquality.query.model import Cell, Engine, Facet, Query, Sum
-from fairquality.query.parsing import literal
+from fairquality.query.parsing import both, literal
 from fairquality.query.shapes import Content, Kind, Shapes
 
 _KINDS: dict[str | None, Kind] = {
@@ -30,7 +30,11 @@ class View:
         self.engine = engine
         self.others = dict(others or {})
         self.data = data
-        self.columns = tuple(engine.storage)
+        self.columns = self.stored_columns = tuple(engine.storage)
+        self.sources: dict[str, Sequence[str]] = {}
+        """For each derived column, those that it is worked out from."""
+        self.among: str | None = None
+        """SQL for the rows that meet a check's own `where`."""
         self.declarations: dict[str, Declaration] = {}
         self.chosen: str | None = None
         """SQL for the rows that meet `where`."""
@@ -45,6 +49,21 @@ class View:
         self._by_folded: dict[str, list[str]] = {}
         for name in self.columns:
             self._by_folded.setdefault(fold(name), []).append(name)
+
+    def derive(self, name: str, sql: str, content: Content, sources: Sequence[str]) -> None:
+        if fold(name) in self._by_folded:
+            raise InputError(f"The table has a column '{name}' already. Give the derived one another name.")
+        self.engine.derive(name, sql, content)
+        if content == "span":
+            self.engine.durations |= {name}
+        self.columns, self._by_folded[fold(name)], self.sources[name] = (*self.columns, name), [name], sources
+
+    def is_given(self, column: str) -> str:
+        """SQL for the rows that a rule on it applies to. A derived cell that its sources fail to give is dirty."""
+        filled = self.cell("filled", column)
+        if not self.sources.get(column):
+            return filled
+        return f"({filled} OR {both(*map(self.is_given, self.sources[column]))})"
 
     def find(self, name: str) -> str | None:
         """The column of this name. Letter case and outer spaces count only where they tell two apart."""
@@ -71,7 +90,7 @@ class View:
     def cell(self, facet: Facet, column: str) -> str:
         """The SQL name of one facet of a column."""
         declared = self.declared(column)
-        missing = (*self.data.missing, *declared.missing)
+        missing = declared.missing if column in self.sources else (*self.data.missing, *declared.missing)
         if missing and facet != "shape" and self.is_text(column):
             missing += self._other_spellings(column, missing)
         if (facet, column, missing) not in self._cells:

@@ -115,6 +115,9 @@ class Described:
 class Measure(Described):
     """A measure of any kind."""
 
+    is_slow: bool = False
+    """Whether its bounds take so long for each group that a simulation should try few."""
+
 
 @dataclass(frozen=True)
 class Synthesis(Described):

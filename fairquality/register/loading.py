@@ -47,7 +47,11 @@ def given(plugins: Iterable[object]) -> list[Plugin]:
 
 def _from_object(holder: object) -> Plugin:
     origin = getattr(getattr(holder, "function", holder), "__module__", "given")
-    return Plugin(getattr(holder, "__name__", origin), str(getattr(holder, "__version__", "unversioned")), holder)
+    return Plugin(
+        holder.__name__ if isinstance(holder, ModuleType) else origin,
+        str(getattr(holder, "__version__", "unversioned")),
+        holder,
+    )
 
 
 def _from_file(path: Path) -> Plugin:

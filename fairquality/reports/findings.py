@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairquality.register.entries import Metadata
 from fairquality.reports import wording as w
@@ -41,7 +41,9 @@ def findings(record: AuditFile) -> list[Finding]:
     topics: dict[tuple[str, str, tuple[str, ...]], list[Result]] = defaultdict(list)
     for result in record.results:
         if result.verdict != "not_assessed" and (result.effect != "info" or _stands_out(result, record)):
-            topics[_topic(result, record.measures[result.measure])].append(result)
+            kind, name, by = _topic(result, record.measures[result.measure])
+            is_apart = result.own or result.title or result.owner or result.severity == "warn"
+            topics[kind, f"check {result.id}" if is_apart else name, by].append(result)
     for results in topics.values():
         results.sort(key=lambda result: (_weight(result), not result.decides, result.value is None))
     # An intersection is no news when one of its columns already shows as much.
@@ -51,18 +53,20 @@ def findings(record: AuditFile) -> list[Finding]:
         if host := next((results for results in single if results and _weight(results[0]) <= weight), None):
             host += topics.pop((kind, name, by))
     ranked = sorted(topics.items(), key=lambda topic: (_weight(topic[1][0]), _KINDS.index(topic[0][0])))
-    return [_finding(kind, results, record) for (kind, _, _), results in ranked]
+    return [_with_own_words(_finding(kind, results, record)) for (kind, _, _), results in ranked]
 
 
 def _weight(result: Result) -> float:
-    """What has no limit comes after what blocks a pass, and before good news."""
+    """What only warns or has no limit comes after what blocks a pass, and before good news."""
+    if result.is_warning:
+        return SEVERITY.index("pass") - 0.8 + SEVERITY.index(result.standing) / 10
     return SEVERITY.index("pass") - 0.5 if result.effect == "info" else SEVERITY.index(result.effect)
 
 
 def _stands_out(result: Result, record: AuditFile) -> bool:
     """A result with no limit is a finding if it shows a sizeable gap beyond doubt, or a reversal."""
     synthesis = record.syntheses.get(result.synthesis or "")
-    if result.headline or result.reversal:
+    if result.headline or result.reversal or result.is_warning:
         return True
     if not (synthesis and result.interval and result.decides):
         return False
@@ -76,7 +80,7 @@ def _stands_out(result: Result, record: AuditFile) -> bool:
 def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
     if result.verdict == "error" or result.is_stand_in:
         return "other", result.id, ()
-    if result.group_kind == "size" and meta.question == "representation":
+    if result.group_kind == "size" and meta.question == "representation" and not _has_own_words(result):
         return "coverage", "", result.by
     if result.headline and not result.synthesis:
         return "other", result.measure, ()
@@ -87,8 +91,13 @@ def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
     return "other", result.measure, ()
 
 
+def _has_own_words(result: Result) -> bool:
+    """A measure of coverage shares the finding of its groups, unless it brings a finding and a figure of its own."""
+    return bool(result.headline and result.figures)
+
+
 def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
-    alike = [result for result in results if result.effect == results[0].effect]
+    alike = [result for result in results if result.standing == results[0].standing]
     # Lead with a result that can be put in plain words.
     same_by = [result for result in alike if result.by == alike[0].by]
     lead = min(
@@ -102,7 +111,7 @@ def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
             not record.measures[r.measure].wording,
         ),
     )
-    meta, verdict, by = record.measures[lead.measure], lead.effect, w.joined(lead.by)
+    meta, verdict, by = record.measures[lead.measure], lead.standing, w.joined(lead.by)
     others = [result for result in alike if result is not lead]
     if kind == "other":
         headline, text = _other(lead, others, meta)
@@ -125,12 +134,22 @@ def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
     return Finding(verdict, headline, text, also, meta.advice if verdict in ("fail", "info") else None, lead, claim)
 
 
+def _with_own_words(finding: Finding) -> Finding:
+    """With the check's title, its owner, and whether it only warns."""
+    result, headline = finding.result, finding.headline
+    if name := result.title or (result.id if result.own else None):
+        finding = replace(finding, headline=f"{name}: {headline[0].lower()}{headline[1:]}", claim=None)
+    if result.is_warning:
+        finding = replace(finding, verdict="info", headline=f"Warning: {finding.headline}", claim=None)
+    return replace(finding, text=f"{finding.text} Owner: {result.owner}.") if result.owner else finding
+
+
 def _gap_headline(kind: str, lead: Result, record: AuditFile) -> tuple[str, str | None]:
     """And its claim, if it says that groups differ."""
     subject, differ = _subject(kind, lead, record), "differs" if kind == "estimate" else "differ"
     words = {"subject": subject, "Subject": subject[0].upper() + subject[1:], "differ": differ}
     words |= {"by": w.joined(lead.by), "respect": " in quality" if kind == "records" else ""}
-    form = "probable" if lead.p_value is not None else lead.effect if lead.effect in _HEADLINES else "gap"
+    form = "probable" if lead.p_value is not None else lead.standing if lead.standing in _HEADLINES else "gap"
     return _HEADLINES[form].format_map(words), f"{subject} {differ}{words['respect']}" if form == "gap" else None
 
 
@@ -213,7 +232,7 @@ def _contrast(result: Result, meta: Metadata, record: AuditFile) -> list[str]:
     higher_is = _higher_is(result, meta)
     first, second = (high, low) if higher_is == "worse" else (low, high)
     what = w.group_value_of(result, meta)
-    if result.within or result.column or result.table:
+    if result.within or result.column or result.table or result.own:
         what = w.qualified(what, w.scope_of(result))
     sentences = [f"The {what} is {w.estimate_of(result, first)}, against {w.estimate_of(result, second)}."]
     if higher_is and is_sure and result.verdict != "pass":

@@ -21,7 +21,7 @@ def collection_plan(record: AuditFile) -> list[Step]:
     needs: dict[Pattern, int] = {}
     names: dict[Pattern, str] = {}
     for result in record.results:
-        asked = () if result.within or result.table else result.rows_needed
+        asked = () if result.within or result.table or result.own else result.rows_needed
         # A value that nearly touches its limit asks for millions, which is no plan.
         within_reach = sum(need.rows or 0 for need in asked) <= max(10_000, 3 * record.data.people)
         for need in asked if within_reach else ():

@@ -60,7 +60,7 @@ class Report:
     def tally(self) -> str:
         """Such as "3 pass, 1 undecided but not blocking, 20 no limit"."""
         results = sorted(self.audit.results, key=lambda result: (SEVERITY.index(result.verdict), not result.decides))
-        counts = Counter(w.VERDICTS[r.verdict].lower() if r.decides else "undecided but not blocking" for r in results)
+        counts = Counter(map(_counted_as, results))
         return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
     @cached_property
@@ -75,6 +75,14 @@ class Report:
 
     @cached_property
     def conclusion(self) -> str:
+        warnings = dict.fromkeys(result.title or result.id for result in self.audit.results if result.is_warning)
+        if not warnings:
+            return self._conclusion
+        lead = self._conclusion if self.audit.verdict != "info" else "Nothing fails the audit."
+        return f"{lead} {w.counted(len(warnings), 'check gives', 'checks give')} a warning: {w.joined(warnings, 3)}."
+
+    @property
+    def _conclusion(self) -> str:
         counts, verdict = Counter(r.effect for r in self.audit.results if not r.is_stand_in), self.audit.verdict
         judged = counts["fail"] + counts["inconclusive"] + counts["pass"]
         of_all = f"of {w.counted(judged, 'result')} with a limit"
@@ -99,6 +107,8 @@ class Report:
                 return (
                     f"The limits are met, but this pass does not cover {w.joined(self.not_covered, 6)}: too few rows."
                 )
+            case "pass" if any(result.is_warning for result in self.audit.results):
+                return f"Every result that could fail the audit ({judged:,}) meets its limit{skipped}."
             case "pass":
                 return f"Every result with a limit ({judged:,}) meets it{skipped}."
         if published := self.dossier.published:
@@ -113,7 +123,10 @@ class Report:
             if finding.claim:
                 causes[finding.claim].append(f"by {w.joined(finding.result.by)}")
             else:
-                causes.setdefault(finding.headline[0].lower() + finding.headline[1:], [])
+                has_name = finding.result.title or finding.result.own
+                causes.setdefault(
+                    finding.headline if has_name else finding.headline[0].lower() + finding.headline[1:], []
+                )
         return w.joined((f"{claim} {w.joined(dict.fromkeys(by), 3)}".strip() for claim, by in causes.items()), 3)
 
     def _open(self, doubts: list[str]) -> str:
@@ -155,11 +168,17 @@ class Report:
             facts["Declarations"] = f"{w.counted(len(self.audit.held), 'check holds', 'checks hold')}: {w.joined(held)}"
         if self.audit.requirements:
             facts["Requirements"] = self.dossier.standing
+        if derived := declared.get("derive"):
+            facts["Derived"] = w.first_of([f"{name} is {sql}" for name, sql in derived.items()], 4)
         if declared.get("sensitive"):
             facts["Groups"] = "by " + w.joined(declared["sensitive"], 12)
         for title, outcome in (("Decision", data.prediction), ("True outcome", data.label)):
             if outcome:
                 facts[title] = _outcome(outcome)
+        if declared.get("outcome"):
+            facts["True value"] = declared["outcome"] + (
+                f", predicted by {declared['score']}" if declared.get("score") else ""
+            )
         if data.baseline:
             facts["Baseline"] = (
                 f"These decisions are not real. They come from {data.baseline.model} on {data.baseline.rows:,} "
@@ -287,6 +306,12 @@ class Report:
         for check in sorted(checks.values(), key=lambda check: _QUESTIONS.index(check.meta.question)):
             sections.setdefault(check.meta.characteristic, []).append(check)
         return sections
+
+
+def _counted_as(result: Result) -> str:
+    if result.is_warning:
+        return "warning"
+    return w.VERDICTS[result.verdict].lower() if result.decides else "undecided but not blocking"
 
 
 def _capital(text: str) -> str:

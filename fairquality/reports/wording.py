@@ -72,13 +72,14 @@ def scope_of(result: Result) -> str:
 
 
 def place_of(result: Result) -> str:
-    """Its stratum and its split."""
+    """Its own rows and outcomes, its stratum and its split."""
+    own = (f"where {sql}" if key == "where" else f"{key} {sql}" for key, sql in result.own.items())
     strata = (f"adjusted for {c}" if v == "*" else f"where {c} is {v}" for c, v in (result.within or {}).items())
-    return ", ".join(filter(None, [*strata, result.table and f"in {result.table}"]))
+    return ", ".join(filter(None, [*own, *strata, result.table and f"in {result.table}"]))
 
 
 def title_of(result: Result) -> str:
-    return qualified(result.id, scope_of(result))
+    return qualified(result.title or result.id, scope_of(result))
 
 
 def qualified(text: str, aside: str | None) -> str:
@@ -199,6 +200,8 @@ def caveats_of(result: Result) -> list[str]:
             f"Adjusting for {' and '.join(result.within or ())} reverses who is ahead: {low} has a lower {noun} than "
             f"{high} when all rows are pooled, and a higher one once adjusted."
         )
+    if result.is_warning:
+        sentences.append("This check only warns, and does not change the audit's verdict.")
     if result.perfect_misses and not result.summary:
         sentences.append(
             "The true outcomes differ so much between these groups that even a perfect model would miss this limit."

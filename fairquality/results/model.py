@@ -160,14 +160,15 @@ class Result(Model):
     @property
     def effect(self) -> Verdict:
         """What it counts as in the audit's verdict."""
-        return "info" if self.is_warning else self._unless_warning
+        return "info" if self.is_warning else self.standing
 
     @property
     def is_warning(self) -> bool:
-        return self.severity == "warn" and self._unless_warning in ("fail", "inconclusive")
+        return self.severity == "warn" and self.standing in ("fail", "inconclusive")
 
     @property
-    def _unless_warning(self) -> Verdict:
+    def standing(self) -> Verdict:
+        """The same, if it were not a warning."""
         if self.decides:
             return self.verdict
         compared = sum(not group.excluded for group in self.groups)

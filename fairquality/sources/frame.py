@@ -92,6 +92,18 @@ class Frame:
         source.read_as = self.read_as | {"counts": counted}
         return source
 
+    def beside(self, other: "Frame") -> "Frame":
+        """With the columns of another frame of the same length."""
+        inner = {name: f"given_{column}" for name, column in other.columns.items()}
+        added = other.frame.select(pl.col(other.columns[name]).alias(column) for name, column in inner.items())
+        joined = copy.copy(self)
+        joined.frame, joined.columns = pl.concat([self.frame, added], how="horizontal"), self.columns | inner
+        joined.decimals |= {f"given_{column}" for column in other.decimals}
+        joined.durations |= {f"given_{column}" for column in other.durations}
+        joined.has_empty_records = None if self.has_empty_records else self.has_empty_records
+        joined.fingerprint = lambda: f"{self.fingerprint()} and {other.fingerprint()}"
+        return joined
+
     def _equal(self, repeated: dict[str, list[str]]) -> list[str]:
         if not repeated:
             return []

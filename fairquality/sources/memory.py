@@ -44,16 +44,34 @@ def from_frame(table: Any, header: Sequence[str] | None = None) -> Frame:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(table, pandas.DataFrame):
         table, header = from_pandas(table)
-    elif hasattr(table, "column_names") and hasattr(table, "rename_columns"):  # Arrow allows repeated names
-        header = table.column_names
-        table = pl.DataFrame(table.rename_columns([position(index) for index in range(len(header))]))
-    elif isinstance(table, Mapping) or hasattr(table, "__arrow_c_stream__"):
-        table = table if isinstance(table, pl.DataFrame) else pl.DataFrame(table, strict=False)
-    elif not isinstance(table, pl.LazyFrame):
-        raise InputError(f"Cannot audit a {type(table).__name__}. Give a path, or a pandas, Polars or Arrow frame.")
+    elif isinstance(table, Mapping):
+        table = _from_columns(table)
+    elif not isinstance(table, pl.DataFrame | pl.LazyFrame):
+        table, header = _from_arrow(table)
     source = typed(table.lazy(), header, format="frame")
     source.fingerprint = lambda: _fingerprint(source)
     return source
+
+
+def _from_columns(columns: Mapping[Any, Any]) -> pl.DataFrame:
+    try:
+        return pl.DataFrame(columns, strict=False)
+    except pl.exceptions.ShapeError:
+        raise InputError("The lengths of the columns disagree.") from None
+
+
+def _from_arrow(table: Any) -> tuple[pl.DataFrame, list[str]]:
+    """Anything with the Arrow stream interface. It is read once, and may repeat a name."""
+    import pyarrow as pa
+
+    try:
+        whole = pa.RecordBatchReader.from_stream(table).read_all()
+    except (TypeError, pa.ArrowException):
+        raise InputError(
+            f"Cannot audit a {type(table).__name__}. Give a path, a pandas or Polars frame, or a table with the Arrow "
+            "stream interface."
+        ) from None
+    return pl.DataFrame(whole.rename_columns(list(map(position, range(whole.num_columns))))), whole.column_names
 
 
 def from_pandas(table: Any) -> tuple[pl.DataFrame, list[str]]:
@@ -61,13 +79,13 @@ def from_pandas(table: Any) -> tuple[pl.DataFrame, list[str]]:
     levels = [name for name in table.index.names if name is not None and name not in table.columns]
     columns = [table.index.get_level_values(name).to_series() for name in levels]
     columns += [table.iloc[:, index] for index in range(table.shape[1])]
-    frame = pl.DataFrame({position(index): _from_series(series) for index, series in enumerate(columns)})
+    frame = pl.DataFrame({position(index): from_series(series) for index, series in enumerate(columns)})
     return frame, [str(name) for name in [*levels, *table.columns]]
 
 
-def _from_series(series: Any) -> pl.Series:
+def from_series(series: Any) -> pl.Series:
     if series.dtype == "category":
-        names = _from_series(series.cat.categories.to_series())
+        names = from_series(series.cat.categories.to_series())
         return names.gather(pl.Series(series.cat.codes.to_numpy()).cast(pl.Int64).replace(-1, None))
     if hasattr(series, "sparse"):
         series = series.sparse.to_dense()

@@ -7,6 +7,7 @@ from fairquality.basics.errors import InputError, unknown
 from fairquality.catalog.model import Read
 from fairquality.query.model import Engine
 from fairquality.register.register import Register
+from fairquality.sources.arrays import WithArrays
 from fairquality.sources.files import opened
 from fairquality.sources.frame import Frame
 from fairquality.sources.polars_engine import PolarsEngine
@@ -27,6 +28,8 @@ class Opener(ExitStack):
 
     def frame(self, table: Any, read: Read) -> Frame:
         """A file or a frame, as it is read on this machine."""
+        if isinstance(table, WithArrays):
+            return table.beside(None if table.table is None else self.frame(table.table, read))
         return self.enter_context(opened(table, read, self._register))
 
     def _engine(self, table: Any, read: Read) -> Engine:
@@ -34,6 +37,8 @@ class Opener(ExitStack):
         if read.engine and read.engine not in names:
             raise unknown("engine", read.engine, names)
         for connector in self._register.connectors:
+            if isinstance(table, WithArrays) and connector.accepts(table.table, Read(), self):
+                raise InputError(f"Arrays cannot be matched with rows on {connector.name}, which have no order.")
             if connector.accepts(table, read, self):
                 return connector.open(table, read, self)
         if read.table and not any("table" in engine.settings for engine in self.engines):

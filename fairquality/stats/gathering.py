@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fairquality.basics.errors import InputError
-from fairquality.needs.outcomes import Crossing
+from fairquality.needs.outcomes import Crossing, by_cell
 from fairquality.needs.table import Rule, Table
 from fairquality.needs.tally import Floats, Ints
 from fairquality.query.parsing import both
@@ -70,17 +70,17 @@ def _rates(rate: Measure, crossing: Crossing, params: dict[str, Any]) -> Iterato
     counted = rate.need.cells_of(rate, crossing, params)
     for category, cube in crossing.cubes.items():
         for name, cells in counted.items():
-            sums = Fraction(cells @ _by_cell(cube))
+            sums = Fraction(cells @ by_cell(cube))
             yield ", ".join(filter(None, [category, name])) or None, sums, [_share(crossing, category, *cells)]
 
 
 def _statistics(statistic: Measure, crossing: Crossing, params: dict[str, Any]) -> Iterator[Part]:
     for category, cube in crossing.cubes.items():
-        layers, shape = _by_cell(cube), cube.shape[1:-1]
+        layers, shape = by_cell(cube), cube.shape[1:-1]
 
         def function(cells: Ints, weights: Floats, shape: tuple[int, ...] = shape) -> Floats:
             with np.errstate(all="ignore"):  # 0 / 0 is how a statistic says that it has no value
-                values = statistic(statistic.need(weights.reshape(*shape, -1), crossing), **params)
+                values = statistic(statistic.need(weights.reshape(*shape, weights.shape[1]), crossing), **params)
             return np.asarray(values, dtype=np.float64)
 
         cells = np.arange(layers.shape[1])
@@ -90,10 +90,6 @@ def _statistics(statistic: Measure, crossing: Crossing, params: dict[str, Any]) 
         traits = [_share(crossing, category, cells == cell, everyone) for cell in cells]
         traits += [_share(crossing, category, half & (cells % 2 == 1), half) for half in (first_half, ~first_half)]
         yield category, sums, [*traits, _share(crossing, category, np.isin(cells, cells[[0, -1]]), everyone)]
-
-
-def _by_cell(cube: Floats) -> Floats:
-    return cube.reshape(3, math.prod(cube.shape[1:-1]), cube.shape[-1])
 
 
 def _share(crossing: Crossing, category: str | None, counted: Any, among: Any) -> Trait:

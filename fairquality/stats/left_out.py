@@ -47,7 +47,7 @@ class LeftOut:
     @property
     def share(self) -> float:
         rows = self.counted.rows
-        return rows.left_out / (rows.used + rows.left_out)
+        return rows.left_out / max(1, rows.used + rows.left_out)
 
     @cached_property
     def uneven(self) -> Mask:

@@ -3,7 +3,7 @@
 import inspect
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -54,7 +54,7 @@ def metric(
     totals.__doc__ = (inspect.getdoc(origin) or "").partition("\n\n")[0] or None
     usual: About = {"name": name, "function": f"{getattr(origin, '__name__', name)} of the truth and the {of}"}
     usual.update(about)
-    return estimate(synthesis=synthesis, **usual)(totals)
+    return replace(estimate(synthesis=synthesis, **usual)(totals), is_slow=True)
 
 
 @dataclass(frozen=True)

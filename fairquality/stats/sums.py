@@ -71,10 +71,10 @@ class Sums(ABC):
         """Each group is added to the one that `into` names, with its rows' weights multiplied by `factor`."""
         layers = self.layers if factor is None else self.layers * np.array([factor > 0, factor, factor**2])[:, None]
         distinct = layers[:1] if factor is None and self._has_equal_layers else layers
-        terms, groups = layers.shape[1], int(into.max(initial=0)) + 1
+        terms, groups = layers.shape[1], int(into.max(initial=-1)) + 1
         place = (np.arange(terms)[:, None] * groups + into).ravel()
         totals = np.array([np.bincount(place, layer.ravel(), terms * groups) for layer in distinct], dtype=np.float64)
-        return replace(self, layers=np.broadcast_to(totals.reshape(-1, terms, groups), (3, terms, groups)))
+        return replace(self, layers=np.broadcast_to(totals.reshape(len(distinct), terms, groups), (3, terms, groups)))
 
     @cached_property
     def _has_equal_layers(self) -> bool:

@@ -13,6 +13,8 @@ checks:
   - {id: equalized-odds, measure: equalized_odds, cover: 0.02}
   - {id: label-parity, measure: label_parity, cover: 0.02}
   - {id: scoring-rate, measure: scoring_rate, ties: evenly, cover: 0.02}
+  - {id: error-ratio, measure: error_parity, synthesis: ratio, cover: 0.02}
+  - {id: error-bias, measure: error_parity, error: signed, cover: 0.02}
   - {id: worst-subgroup, measure: worst_subgroup}
   - {id: auc, measure: auc_parity}
   - {id: calibration, measure: calibration_parity}

@@ -61,7 +61,8 @@ def _measurements(audit: Any) -> Iterator[Node]:
             "fq:by": list(r.by),
             "fq:within": r.within and json.dumps(r.within, ensure_ascii=False),
             "fq:parameters": json.dumps(r.params, ensure_ascii=False),
-            **{f"fq:{key}": getattr(r, key) for key in ("column", "verdict", "reason")},
+            **{f"fq:{key}": getattr(r, key) for key in ("column", "verdict", "reason", "title", "owner", "severity")},
+            "fq:own": json.dumps(r.own, ensure_ascii=False) if r.own else None,
             **{f"fq:{key}": _double(number) for key, number in numbers.items()},
         }
     for requirement in audit.requirements:

@@ -21,8 +21,20 @@ def _case(result: fq.Result) -> Case:
     limit = f"The limit is {w.limit_of(result.limit)}." if result.limit else None
     return Case(
         w.title_of(result),
-        result.verdict,
-        " ".join(filter(None, [f"The value is {value}.", limit, w.real_gap(result), result.reason, result.summary])),
+        "inconclusive" if result.is_warning else result.verdict,
+        " ".join(
+            filter(
+                None,
+                [
+                    f"The value is {value}.",
+                    limit,
+                    w.real_gap(result),
+                    result.reason,
+                    result.summary,
+                    *w.caveats_of(result),
+                ],
+            )
+        ),
     )
 
 

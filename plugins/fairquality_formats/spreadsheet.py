@@ -11,6 +11,7 @@ from fairquality import toolkit as tk
 COLUMNS = (
     *("kind", "id", "measure", "table", "by", "column", "within", "group"),
     *("value", "low", "high", "by_chance", "n", "count", "left_out", "min", "max", "verdict", "note"),
+    *("title", "owner", "severity", "own"),
 )
 
 
@@ -25,8 +26,9 @@ def _rows(report: fq.Report) -> Iterator[dict[str, Any]]:
             filter(None, ["Withheld." if r.withheld else None, r.reason, r.summary, *tk.wording.caveats_of(r)])
         )
         limit = r.limit.model_dump(include={"min", "max"}) if r.limit else {}
+        own = r.model_dump(include={"title", "owner", "severity"}) | {"own": tk.wording.detail(r.own)}
         rows = {"n": r.rows.used, "left_out": r.rows.left_out, "by_chance": r.by_chance}
-        yield {"kind": "result", **scope, **figures(r), **rows, **limit, "verdict": r.verdict, "note": note}
+        yield {"kind": "result", **scope, **figures(r), **rows, **limit, "verdict": r.verdict, "note": note, **own}
         for g in r.groups:
             note = " ".join(word for word in ("withheld", "excluded") if getattr(g, word))
             yield {

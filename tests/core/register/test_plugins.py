@@ -4,10 +4,15 @@ import sys
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 
 import fairquality as fq
 from fairquality.audits.conformance import sample_table
+from fairquality.register.hooks import Hooks
+from fairquality.register.loading import installed
+from fairquality.reports.terminal import summary
 from support import REGISTER, ROOT, audit, gap, one, selected, values
 
 EXAMPLE = ROOT / "examples" / "plugin" / "fairquality_example.py"
@@ -38,13 +43,25 @@ def test_an_installed_plugin_is_found_by_its_entry_point(cli, tmp_path):
         "--no-index",
     ]
     subprocess.run([*install, "--target", tmp_path / "site", EXAMPLE.parent], check=True)
-    TABLE.write_csv(tmp_path / "t.csv")
-    (tmp_path / "c.yaml").write_text("checks: [{measure: largest_share, by: g, max: 0.5}]")
-    done = cli("audit", "t.csv", "-c", "c.yaml", "-o", "a.json", "-o", "with.html", PYTHONPATH=str(tmp_path / "site"))
-    assert done.returncode == 1
+    rows = selected(A=(90, 180), B=(10, 40)).with_columns(
+        y=pl.int_range(pl.len()) % 2, price=pl.int_range(pl.len()) * 5
+    )
+    lines = ("[[row]]\n" + "".join(f"{key} = {cell!r}\n" for key, cell in row.items()) for row in rows.to_dicts())
+    (tmp_path / "t.toml").write_text("".join(lines))
+    (tmp_path / "c.yaml").write_text(
+        "data: {sensitive: g, label: y, prediction: p, columns: {price: {multiple_of: 10}}}\n"
+        "checks: [{measure: informedness, max: 0.9}, {measure: majority}]"
+    )
+    site = {"PYTHONPATH": str(tmp_path / "site")}
+    done = cli("audit", "t.toml", "-c", "c.yaml", "-o", "a.json", "-o", "with.html", **site)
+    assert (done.returncode, "One group dominates the table" in done.stdout) == (1, True)
     record = json.loads((tmp_path / "a.json").read_text())
     assert record["plugins"]["fairquality_example"] == "1.0.0"
-    assert record["measures"]["largest_share"]["target_entities"] == "not stated"
+    assert record["measures"]["majority"]["target_entities"] == "not stated"
+    found = {result["measure"]: (result["verdict"], result["value"]) for result in record["results"]}
+    assert found == {"informedness": ("pass", 0), "majority": ("info", 180 / 220), "on_step": ("fail", 0.5)}
+    assert "Share of the rows in each group" in (tmp_path / "with.html").read_text()
+    assert ["multiple_of" in cli("schema", "catalog", **each).stdout for each in (site, {})] == [True, False]
     assert cli("report", "a.json", "-o", "without.html").returncode == 0
     assert (tmp_path / "with.html").read_bytes() == (tmp_path / "without.html").read_bytes()
 
@@ -152,9 +169,10 @@ def test_every_built_in_conforms(entry):
 def test_the_example_conforms():
     register = fq.Register([EXAMPLE])
     entries = [e for e in (*register.measures, *register.syntheses) if e.meta.plugin == EXAMPLE.name]
-    assert len(entries) == 4
+    assert len(entries) == 7
     for entry in entries:
-        fq.check_measure(entry)
+        keys = {"columns": {"id": {"multiple_of": 2}}, "plugins": [EXAMPLE]} if entry.name == "on_step" else {}
+        fq.check_measure(entry, **keys)
 
 
 @pytest.mark.parametrize(
@@ -172,3 +190,113 @@ def test_conformance_catches_faults(formula, problem):
 
     with pytest.raises(AssertionError, match=problem):
         fq.check_measure(faulty)
+
+
+def test_conformance_catches_an_interval_that_is_too_narrow_and_shows_a_traceback():
+    @fq.measure(range=(0, 1))
+    def overconfident(c: fq.Labels) -> fq.Value:
+        """Its interval is one standard error to either side."""
+        p = c.positive.sum() / c.all.sum()
+        error = (p * (1 - p) / c.all.sum()) ** 0.5
+        return fq.Value(p, (p - error, p + error))
+
+    with pytest.raises(AssertionError, match="holds the true value in only"):
+        fq.check_measure(overconfident)
+
+    @fq.statistic()
+    def broken(c: fq.Confusion):
+        """It has a typo."""
+        return c.true_positives / c.all
+
+    with pytest.raises(AssertionError, match="true_positives") as caught:
+        fq.check_measure(broken)
+    assert isinstance(caught.value.__cause__, AttributeError)
+
+
+def test_a_scikit_learn_metric_conforms():
+    from sklearn.metrics import brier_score_loss
+
+    fq.check_measure(fq.metric(brier_score_loss, of="score", better="lower"), {"by": "site"})
+
+
+def test_the_switch_shows_a_plugins_own_traceback(write, tmp_path):
+    plugin = write(
+        "mine.py", "import fairquality as fq\n@fq.measure()\ndef broken(c: fq.Counts):\n    return {}['key']"
+    )
+    with pytest.raises(KeyError):
+        fq.audit(TABLE, {"checks": [{"measure": "broken", "by": "g"}]}, plugins=[plugin], traceback=True)
+    TABLE.write_csv(tmp_path / "t.csv")
+    catalog = write("c.yaml", "checks: [{measure: broken, by: g}]")
+    command = [sys.executable, "-m", "fairquality", "audit", tmp_path / "t.csv", "-c", catalog, "--plugin", plugin]
+    done = subprocess.run([*command, "--traceback"], capture_output=True, text=True)
+    assert (done.returncode, "return {}['key']" in done.stderr) == (2, True)
+
+
+def test_a_sample_has_column_names():
+    @fq.measure()
+    async def names(table: fq.Table) -> fq.Value:
+        plain, named = await table.sample([table.column("g"), "p", "p + 1"]), await table.sample({"twice": "2 * p"})
+        return fq.Value(named["twice"].sum(), details={"names": list(plain)})
+
+    result = one(TABLE, "names", plugins=[names])
+    assert (result.value, result.details["names"]) == (80, ["g", "p", "p + 1"])
+
+
+def test_a_plugins_section_is_validated_and_never_given_in_vain():
+    class Budget(fq.CatalogKeys):
+        budget: int | None = None
+
+    @fq.measure()
+    def spent(table: fq.Table) -> float:
+        return table.catalog.budget
+
+    def run(budget, measure):
+        return fq.audit(TABLE, {"budget": budget, "checks": [{"measure": measure, "min": 1}]}, plugins=[Budget, spent])
+
+    assert [run(5, measure).verdict for measure in ("spent", "complete_records")] == ["pass", "inconclusive"]
+    with pytest.raises(fq.InputError, match="budget: should be a valid integer"):
+        run("much", "spent")
+
+
+def test_each_hook_has_a_built_in_implementer_and_is_in_the_manual():
+    manual, built_in = (ROOT / "docs" / "plugins.md").read_text("utf-8"), [each.holder for each in installed()]
+    for hook in (name for name in vars(Hooks) if name.startswith("fairquality_")):
+        assert (f"`{hook}`" in manual, any(hasattr(holder, hook) for holder in built_in)) == (True, True), hook
+
+
+OUR_WORDS = (
+    "a b absent possible risk clusters rows_needed ratio withheld excluded worst parts each rate key groups reversal"
+)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.sampled_from(["A", "B", "C"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(OUR_WORDS.split()), inner, max_size=3),
+)
+DETAILS = st.fixed_dictionaries({}, optional=dict.fromkeys([*OUR_WORDS.split(), "", "<b>"], JSON))
+
+
+def with_details(details):
+    each = {name: [item] * 3 for name, item in details.items()}
+
+    @fq.measure(characteristic="coverage")
+    def anything(counts: fq.Counts) -> fq.Value:
+        return fq.Value(1, details=details, each=each)
+
+    @fq.synthesis()
+    def any_gap(estimates: fq.Estimates) -> fq.Value:
+        return fq.Value(1, details=details, each=each)
+
+    checks = [{"measure": "anything", "max": 0}, {"measure": "independence", "synthesis": "any_gap"}]
+    table = selected(A=(30, 60), B=(10, 40), C=(1, 2))
+    return fq.audit(table, {"checks": checks}, sensitive="g", prediction="p", plugins=[anything, any_gap])
+
+
+@given(DETAILS)
+def test_any_details_leave_every_format_and_the_gate_as_they_were(details):
+    found, plain = with_details(details), with_details({})
+    assert all(found.render(entry.name) for entry in REGISTER.formats if entry.name != "pdf")
+    assert summary(fq.Report(found)) == summary(fq.Report(plain))
+    assert fq.diff(plain, found).changes == []
+
+
+def test_any_details_reach_a_pdf(pango):
+    assert with_details(dict.fromkeys(OUR_WORDS.split(), 100)).render("pdf").startswith(b"%PDF")

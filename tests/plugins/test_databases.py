@@ -1,10 +1,9 @@
-"""One suite for all engines: every built-in measure on dirty data, with Polars as the reference."""
+"""PostgreSQL and Spark, through the exported suite and beyond it."""
 
 import os
 import shutil
 import sys
-from datetime import date, datetime, timedelta
-from decimal import Decimal
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -12,107 +11,10 @@ import polars as pl
 import pytest
 
 import fairquality as fq
-from fairquality.gate.verify import first_difference
-from support import REGISTER, one
+from fairquality_databases.conformance import ROWS, RULES, check_engine, differences, dirty
+from support import one
 
 pytestmark = pytest.mark.xdist_group("engines")
-ROWS = 240
-RULES = [
-    '"a.b" / "select" = 0.5 OR "a.b" / ("select" - 2) > 1',
-    '"a.b" % 3 = -1 OR ROUND("a.b" / 2) = 3',
-    'LENGTH("*") / LENGTH(code) > 0.4',
-    r"code ~ '^[A-Z]\d{2}$' OR code ~ '(?i)^(x|é)[a-c-]+\b'",
-    r"""code LIKE '%''%' OR code ILIKE 'É_%' OR code = '${env:HOME}\'""",
-    "UPPER(TRIM(code)) || 'x' < 'a' AND SUBSTRING(code, 2, 1) <> '1'",
-    "typed_date - stored_date > 20 AND moment < '2024-02-20 12:00'",
-    "DATE(worded) >= '2024-03-01' OR DATE(stamp) > '2024-03-01 10:45'",
-    "amount > 1000 OR comma < 2 OR price = 1.5 OR single = 0.7",
-    "CASE WHEN flag THEN big > 9e15 ELSE COALESCE(score, 1) > 0.5 END",
-    "TEXT(score) = '0.5' OR TEXT(wide) IN ('12345678', '0.0001') OR TEXT(moment) LIKE '%:30:00' OR TEXT(flag) = 'true'",
-    "FLOOR(wide) = CEIL(wide)",
-    "paid + 2.20 = 3.30 OR paid < -4 OR paid > '$1,000' OR ROUND(paid, 2) = 1.01",
-    "share >= '5%' AND share % 0.1 = 0",
-    "serial = big OR serial - big = 1 OR serial % 2 = 1",
-    "wait > '5 days' OR clock < '10:00' OR stored_date + wait > typed_date",
-    "day_number >= '2024-03-01'",
-]
-CHECKS = {
-    "semantic_accuracy": {"table": "test", "column": ["amount", "flag", "code"]},
-    "source_credibility": {"column": "site", "trusted": "x"},
-    "value_occurrence": {"column": "site", "value": "x", "expected": 100},
-    "file_completeness": {"expected": 100},
-    "update_frequency": {"column": "stored_date", "every": 7},
-    "regulatory_compliance": {"rule": "amount > 40", "regulation": "a policy"},
-    "error_parity": {"outcome": "amount"},
-    **{name: {"rule": "amount > 40"} for name in ("semantic_consistency", "ml_semantic_consistency")},
-    **{name: {"column": "stored_date", "after": "typed_date"} for name in ("update_timeliness", "item_timeliness")},
-}
-DATA = {
-    "sensitive": ["Größe", "age"],
-    "label": "label",
-    "prediction": "decision = 'Sí'",
-    "score": "score",
-    "missing": ["?", "-99"],
-    "as_of": "2024-04-01",
-    "impossible": [{"site": "y", "age": ">=50"}],
-    "columns": {
-        "id": {"key": True, "references": "test.id"},
-        "age": {"type": "integer", "min": 18, "bins": [30, 50]},
-        "Größe": {"population": {"女性": 1, "Männlich": 1}},
-        "site": {"values": ["x", "y"], "required": True},
-        "code": {"pattern": r"(?i)[a-z]\d\d", "unique": True},
-        "amount": {"type": "number", "min": 30, "precision": 1},
-        "typed_date": {"type": "date", "max_age": 60},
-    },
-}
-
-
-def dirty(rows=ROWS, seed=0):
-    random = np.random.default_rng(seed)
-
-    def some(*values, dtype=None):
-        return pl.Series([values[index] for index in random.integers(0, len(values), rows)], dtype=dtype)
-
-    start = datetime(2024, 2, 20, 11, 30)
-    columns = {
-        "id": random.integers(0, 2 * rows, rows),
-        "Größe": some("女性", " 女性", "Männlich", "Männlich", "MA\u0308NNLICH\xa0", "", " ", None, "NaN", "?"),
-        "age": some(17, 25, 30, 45, 50, 70, -99, None),
-        "site": some("x", "x", "X", "y", "ｙ"),
-        "label": some("yes", "No", "TRUE ", "0", "1.0", "no", None),
-        "decision": some("Sí", "SI\u0301", "no", "no", None),
-        "score": some(*np.round(np.linspace(0, 1, 21), 2).tolist(), float("nan"), None),
-        "chance": some(1.0, 0.5, 0.25),
-        "amount": some("41.5", " 7 ", "1,234.5", "−3", "1e3", "1e999", "abc", "inf", "+.5", "", "55", "60.25", None),
-        "comma": some("1,5", "1.234,5", "3", "2,25", "x"),
-        "code": some("A12", "b34", "A12\n", "o'k", "Éa-b", "xab c", "${env:HOME}\\", "Ã©\x07", "A١٢", None),
-        "typed_date": some("13/02/2024", "01/03/2024", "31/02/2024", "2024-03-15", "5/1/2024", "soon", None),
-        "worded": some("1 March 2024", "29 Feb 2024", "30 Feb 2024", "3 Marchx 2024", "4-Apr-24"),
-        "stamp": some(
-            "2024-03-01T10:30:00.25Z", "2024-03-01T10:30:00-01:00", "2024-03-01 11:00 AM", "2024-03-01 25:00"
-        ),
-        "stored_date": some(date(2024, 1, 5), date(2024, 2, 29), date(2024, 3, 20), None),
-        "moment": some(
-            start, start + timedelta(hours=1, milliseconds=5), datetime(2024, 1, 1), None
-        ).dt.replace_time_zone("UTC"),
-        "flag": some(True, False, None),
-        "price": some(Decimal("1.50"), Decimal("20.00"), None, dtype=pl.Decimal(10, 2)),
-        "single": some(0.7, 0.25, dtype=pl.Float32),
-        "big": some(2**53 + 1, 2**53, 5),
-        "wide": some(12345678.0, 0.0001, -2.5, float("inf")),
-        "paid": some("$1.10", "$1,200.50", "($5.00)", "-$4", "$1.005", "＄７", "€3", "12", None),
-        "share": some("5%", "12.3 %", "0.25%", "40%", "0", "0.5", None),
-        "serial": some(str(2**53), str(2**53 + 1), str(2**53 + 2), "５", "x"),
-        "wait": some(timedelta(days=10), timedelta(hours=3), None),
-        "clock": some("9:30", "17:00", "2 days 01:00:00", "late", None),
-        "day_number": some("45300", "45400.5", "45500", "2024-01-01", None),
-        "a.b": some(1, -7, 5, 6, dtype=pl.Int32),
-        "select": some(2, 4),
-        "*": some("a", "bb", "é"),
-        'x"y`z %s': some(None, dtype=pl.String),
-    }
-    table = pl.DataFrame(columns)
-    return pl.concat([table, table[:5], table.clear(2)])
 
 
 class Postgres:
@@ -197,38 +99,28 @@ def engine(request):
     return request.getfixturevalue(request.param)
 
 
-def differences(engine, table, catalog, **keys):
-    theirs, ours = engine.audit(table, catalog, **keys), fq.audit(table, catalog, **keys)
-    assert not [(r.id, r.reason) for r in ours.results if r.verdict == "error"]
-    pairs = [(ours.data, theirs.data), *zip(ours.results, theirs.results, strict=True)]
-    dumps = ([each.model_dump(exclude={"name", "fingerprint", "read"}) for each in pair] for pair in pairs)
-    return [(a.get("id"), a.get("column"), change) for a, b in dumps if (change := first_difference(a, b))]
-
-
 def test_every_measure_gives_the_same_result(engine):
-    computed = [entry.name for entry in REGISTER.measures if entry.meta.source != "declared"]
-    checks = [{"id": name, "measure": name, **CHECKS.get(name, {})} for name in computed]
-    checks += [{"measure": "semantic_consistency", "rule": rule} for rule in RULES]
-    checks += [
-        {"measure": "equalized_odds", "by": "Größe", "within": "site"},
-        {"measure": "complete_records", "by": "*"},
-    ]
-    checks += [
-        {"measure": "gini_balance", "by": column, "keep_missing": True} for column in ("wide", "moment", "price", "*")
-    ]
-    assert differences(engine, dirty(), {"data": DATA, "checks": checks}, tables={"test": dirty(80, 1)}) == []
+    check_engine(engine.audit)
+
+
+def test_an_evident_unit_is_found(engine):
+    table = dirty().select("site", "label").with_row_index("customer_id").cast({"customer_id": pl.Int64})
+    found = engine.audit(pl.concat([table] * 3), "default", sensitive="site", label="label")
+    assert found.data.unit.people == len(table)
 
 
 def test_large_counts_weights_classes_and_a_baseline(engine):
     table = dirty().select("Größe", "site", "label", "decision", "chance", "a.b", n=pl.lit(2**31 - 1, pl.Int32))
     checks = [{"measure": m, "by": "Größe"} for m in ("accuracy_equality", "attribute_completeness", "gini_balance")]
     keys = {"label": "label", "prediction": "decision = 'no'", "where": "site = 'X'"}
-    assert differences(engine, table, {"checks": checks}, count="n", weight="chance", **keys) == []
+    assert differences(engine.audit, table, {"checks": checks}, count="n", weight="chance", **keys) == []
     assert (
-        differences(engine, table, {"checks": [{"measure": "label_parity", "by": "site"}]}, label={"classes": "a.b"})
+        differences(
+            engine.audit, table, {"checks": [{"measure": "label_parity", "by": "site"}]}, label={"classes": "a.b"}
+        )
         == []
     )
-    assert differences(engine, table, {"checks": checks[:1]}, label="label", baseline=True) == []
+    assert differences(engine.audit, table, {"checks": checks[:1]}, label="label", baseline=True) == []
 
 
 def test_what_comes_back_does_not_grow_with_the_rows(engine, monkeypatch):
@@ -296,7 +188,7 @@ def test_a_database_that_knows_only_ascii_is_right_or_says_so(postgres):
     rules = [{"measure": "semantic_consistency", "rule": rule} for rule in RULES]
     table = dirty().select("Größe", "site", "label", "score", "typed_date", "stored_date", "moment", "comma")
     plain = {"measure": "semantic_consistency", "rule": "LENGTH(comma) = 3 AND SUBSTRING(comma, 2, 1) ~ '[,.]'"}
-    assert differences(engine, table, {"include": "default", "checks": [rules[6], plain]}, **keys) == []
+    assert differences(engine.audit, table, {"include": "default", "checks": [rules[6], plain]}, **keys) == []
     results = engine.audit(dirty(), {"checks": rules[2:6]}).results
     assert all(r.verdict == "error" and "not ASCII" in r.reason for r in results)
     with pytest.raises(fq.InputError, match="not ASCII"):
@@ -349,7 +241,7 @@ def test_times_around_a_change_of_clocks(engine):
         "day = '2024-07-01'",
     ]
     table = table.drop("plain").with_columns(plain="zoned") if isinstance(engine, Postgres) else table
-    assert differences(engine, table, {"checks": [{"measure": "Con-I-6", "rule": rule} for rule in rules]}) == []
+    assert differences(engine.audit, table, {"checks": [{"measure": "Con-I-6", "rule": rule} for rule in rules]}) == []
 
 
 def test_spark_takes_a_local_path_as_it_is(spark, tmp_path):
@@ -399,7 +291,7 @@ def test_postgres_money_a_wide_table_and_an_unpopulated_view(postgres):
     with pytest.raises(fq.InputError, match="REFRESH"):
         fq.audit(postgres.url, read={"table": "conformance.later"})
     wide = pl.DataFrame({f"c{index}": pl.Series([1, 1, None, index % 2], dtype=pl.Int32) for index in range(1000)})
-    assert differences(postgres, wide, "default") == []
+    assert differences(postgres.audit, wide, "default") == []
 
 
 def test_a_sample_does_not_depend_on_the_order_of_the_rows(engine):

@@ -183,3 +183,8 @@ def test_what_a_schema_says_is_enforced_or_listed(write):
         "fieldsMatch",
     ):
         assert lost in text
+
+
+def test_a_negated_benefit_is_drafted_as_harm():
+    table = pl.DataFrame({"sex": ["F", "M"] * 20, "not_hired": [0, 1, 1, 0] * 10})
+    assert "favourable: negative" in draft(table, {}, None, [])

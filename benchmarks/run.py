@@ -5,7 +5,20 @@ import sys
 
 import harness
 
-SUITES = ["fairness", "quality", "search", "verdicts", "gate", "collection", "strategies", "survey", "engines", "scale"]
+SUITES = [
+    "fairness",
+    "quality",
+    "search",
+    "statistic",
+    "intervals",
+    "verdicts",
+    "gate",
+    "collection",
+    "strategies",
+    "survey",
+    "engines",
+    "scale",
+]
 
 if __name__ == "__main__":
     harness.WORK.mkdir(exist_ok=True)

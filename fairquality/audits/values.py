@@ -10,6 +10,7 @@ import numpy as np
 from fairquality.audits.checks import ReadyCheck
 from fairquality.basics.errors import Undefined
 from fairquality.needs.table import Rule, Table
+from fairquality.needs.units import with_units
 from fairquality.query.parsing import both
 from fairquality.query.plan import together
 from fairquality.results.judging import Value, judge
@@ -26,6 +27,13 @@ from fairquality.stats.totals import Totals
 
 
 async def compute(prepared: ReadyCheck, table: Table, adjust_for: tuple[str, ...] = ()) -> Value:
+    found = await _value(prepared, table, adjust_for)
+    if prepared.gap or prepared.measure.meta.question == "treatment":
+        return replace(found, groups=await with_units(table, found.groups))
+    return found
+
+
+async def _value(prepared: ReadyCheck, table: Table, adjust_for: tuple[str, ...]) -> Value:
     if prepared.gap:
         return await _compared(prepared, replace(prepared.gap, siblings=table.siblings), table, adjust_for)
     if prepared.measure.meta.kind == "rule":

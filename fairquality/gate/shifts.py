@@ -210,7 +210,7 @@ def is_about_sizes(result: Result, record: AuditFile) -> bool:
 
 def _of_groups(test: type[AgainstRest], results: Sequence[Result], record: AuditFile) -> Iterator[Test]:
     ratios, are_rates = record.judged_by(results[-1]).better == "higher", results[-1].group_kind == "share"
-    hidden = frozenset(g.key for result in results for g in result.groups if (g.size or 0) < record.suppress_below)
+    hidden = frozenset(g.key for result in results for g in result.groups if (g.people or 0) < record.suppress_below)
     by_audit = [_points(result, are_rates) for result in results]
     for name in by_audit[-1]:
         points = [each.get(name, {}) for each in by_audit]

@@ -1,11 +1,13 @@
 """Finds the column whose equal values are one person: the one that was named, or else one that plainly is."""
 
+from collections.abc import Sequence
+
 from fairquality.basics.text import named_like
 from fairquality.needs.table import Table
 from fairquality.query.dataset import Dataset
 from fairquality.query.model import Product, Sum
 from fairquality.query.plan import together
-from fairquality.results.model import Unit
+from fairquality.results.model import Group, Key, Unit
 
 _IDS = "u?u?id|guid|key|no|nr|num(ber)?|ref(erence)?|identifier|code"
 _PEOPLE = (
@@ -95,3 +97,28 @@ async def _if_steady(dataset: Dataset, column: str, group_column: str) -> Unit |
     if pairs > 0 and units.item() >= least and disagreeing < _SLIPS * by_chance * pairs:
         return (await _named(dataset, column)).model_copy(update={"is_guessed": True})
     return None
+
+
+async def with_units(table: Table, groups: Sequence[Group]) -> Sequence[Group]:
+    """With the people in each group, so that twelve rows of one person are not taken for a group that can be shown."""
+    unit = await unit_of(table) if table.by and groups else None
+    if unit is None or any(len(group.key) != len(table.by) for group in groups):
+        return groups
+
+    def fixed(group: Group) -> dict[str, str]:
+        """A search leaves some columns open."""
+        return {column: value for column, value in zip(table.by, group.key, strict=True) if value != "*"}
+
+    crossings = list(dict.fromkeys(tuple(fixed(group)) for group in groups))
+    found = await together(_people(table.grouped_by(by), unit_cell(table.dataset, unit.column)) for by in crossings)
+    people = dict(zip(crossings, found, strict=True))
+    return [g.model_copy(update={"units": people[tuple(fixed(g))].get(tuple(fixed(g).values()))}) for g in groups]
+
+
+async def _people(table: Table, cell: str) -> dict[Key, int]:
+    rows, nameless = table.dataset.people(f"{cell} IS NOT NULL"), table.dataset.people(f"{cell} IS NULL")
+    named, others = await together(
+        [table.tally_units(cell, [Product(rows)]), table.tally_bound(table.by, [], [nameless])]
+    )
+    people = named.total(named.sums[0]) + others.total(others.sums[0])
+    return dict(zip(named.keys, map(round, people.tolist()), strict=True))

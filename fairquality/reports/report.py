@@ -1,6 +1,7 @@
 """An audit, ready to render. Every format is a function of this."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import get_args
@@ -59,9 +60,7 @@ class Report:
     @cached_property
     def tally(self) -> str:
         """Such as "3 pass, 1 undecided but not blocking, 20 no limit"."""
-        results = sorted(self.audit.results, key=lambda result: (SEVERITY.index(result.verdict), not result.decides))
-        counts = Counter(map(_counted_as, results))
-        return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+        return _tally(self.audit.results)
 
     @cached_property
     def all_findings(self) -> list[Finding]:
@@ -270,15 +269,13 @@ class Report:
         found = {}
         for name, checks in self.sections.items():
             results = [result for check in checks for result in check.results]
-            counts = Counter(result.verdict for result in results)
-            text = ", ".join(f"{counts[v]:,} {w.VERDICTS[v].lower()}" for v in SEVERITY if counts[v])
             rated = [
                 (r.value if c.meta.better == "higher" else 1 - r.value, r.rating)
                 for c in checks
                 for r in c.results
                 if r.rating and r.value is not None
             ]
-            found[name] = worst(result.effect for result in results), text, min(rated)[1] if rated else None
+            found[name] = worst(result.effect for result in results), _tally(results), min(rated)[1] if rated else None
         return found
 
     @cached_property
@@ -306,6 +303,11 @@ class Report:
         for check in sorted(checks.values(), key=lambda check: _QUESTIONS.index(check.meta.question)):
             sections.setdefault(check.meta.characteristic, []).append(check)
         return sections
+
+
+def _tally(results: Iterable[Result]) -> str:
+    ordered = sorted(results, key=lambda result: (SEVERITY.index(result.verdict), not result.decides))
+    return ", ".join(f"{count:,} {name}" for name, count in Counter(map(_counted_as, ordered)).items())
 
 
 def _counted_as(result: Result) -> str:

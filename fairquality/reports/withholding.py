@@ -23,7 +23,7 @@ def _result(result: Result, record: AuditFile) -> Result:
         everyone = {group.key for group in result.groups}
         hidden = _hidden(_without(result, everyone))
         return hidden.model_copy(update={"rows": Rows(used=0, left_out=0), "figures": (), "details": {}})
-    small = {group.key for group in result.groups if is_small(group.n if group.size is None else group.size)}
+    small = {group.key for group in result.groups if is_small(group.people)}
     if not small:
         return result
     if result.value is not None and _gives_away(result, small, record):

@@ -48,11 +48,16 @@ class Group(Model):
     interval: Interval | None = None
     count: int | None = Field(None, description="The rate's numerator.")
     size: int | None = Field(None, description="The people in the group.")
+    units: int | None = Field(None, description="Where a person has several rows, how many people those rows are of.")
     left_out: int | None = Field(None, description="Those of them who lack what the measure reads.")
     effective_n: float | None = Field(None, description="With weights or units, the plain sample that is as precise.")
     excluded: bool = Field(False, description="Whether the check asks to leave it out of the comparison.")
     withheld: bool = Field(False, exclude=True, description="In a report: its figures were taken out.")
     details: dict[str, Any] = {}
+
+    @property
+    def people(self) -> int | None:
+        return next((count for count in (self.units, self.size, self.n) if count is not None), None)
 
 
 class Rows(Model):

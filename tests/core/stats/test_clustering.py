@@ -126,3 +126,14 @@ def test_strata_and_the_search_allow_for_a_person_who_is_in_many_cells():
 def test_a_misspelt_unit_is_an_error():
     with pytest.raises(fq.InputError, match="Did you mean 'customer_id'"):
         gap(PANEL, unit="customer")
+
+
+def test_many_rows_of_one_person_are_withheld():
+    is_alone = pl.col("customer_id") == 0
+    table = PANEL.with_columns(
+        g=pl.when(is_alone).then(pl.lit("C")).otherwise("g"), x=pl.when(is_alone).then(777).otherwise("x")
+    )
+    checks = [{"measure": "mean_parity"}, {"measure": "worst_subgroup", "rate": "mean_parity", "by": ["g", "month"]}]
+    found = fq.audit(table, {"checks": checks}, sensitive="g", score="x")
+    assert [group.units for group in found.results[0].groups] == [99, 100, 1]
+    assert "777" not in found.render("csv")

@@ -96,7 +96,7 @@ async def measure(
         merged={column: grouping.merged for column, grouping in groupings.items() if grouping.merged},
         notes=notes.texts,
     )
-    order = {check.id: place for place, check in reversed(list(enumerate(checks)))}
+    order = {name: place for place, name in enumerate(dict.fromkeys(check.id for check in checks))}
     measured, listed = Measured(about, [], []), {(check.id, bool(check.own)) for check in running}
     for result in sorted((r for each in (main, *others) for r in each.results), key=lambda result: order[result.id]):
         is_held = result.verdict == "pass" and (result.id, bool(result.own)) not in listed

@@ -10,7 +10,7 @@ from fairquality.basics.errors import InputError
 from fairquality.basics.text import fold
 from fairquality.catalog.model import Classes
 from fairquality.needs.histogram import Histogram, levels_of
-from fairquality.needs.outcomes import Confusion, by_cell, class_tally
+from fairquality.needs.outcomes import Confusion, by_cell, class_names, class_tally
 from fairquality.needs.table import Table
 from fairquality.needs.tally import Floats, Ints, Tally
 from fairquality.query.parsing import literal
@@ -64,7 +64,7 @@ async def _of_scores(table: Table) -> Cells:
 async def _of_classes(table: Table) -> Cells:
     await Confusion.cross(table)  # it says what is lacking
     tally, groupings = await class_tally(table, ("label", "prediction"))
-    names = sorted({fold(name): name for grouping in reversed(groupings) for name in grouping.names[:-1]}.values())
+    names = class_names(groupings)
     places = {fold(name): place for place, name in enumerate(names)}
     truth, predicted = (
         np.array([*(places[fold(name)] for name in grouping.names[:-1]), -1])[grouping.encode(series)]

@@ -192,6 +192,16 @@ async def class_tally(table: Table, roles: tuple[str, ...]) -> tuple[Tally, list
     return found[0], found[1:]
 
 
+def class_names(groupings: Sequence[Grouping]) -> list[str]:
+    """Of all the outcomes, in order, each as the first outcome that has it spells it."""
+    names: dict[str, str] = {}
+    for name in (name for grouping in groupings for name in grouping.names[:-1]):
+        names.setdefault(fold(name), name)
+    if len(names) > limits.CLASSES:
+        raise InputError(f"The outcomes have {len(names):,} classes, over the limit of {limits.CLASSES}.")
+    return sorted(names.values())
+
+
 def _definitions(table: Table, roles: tuple[str, ...]) -> list[Definition]:
     if lacking := [f"a {role}" for role in roles if not table.has(role)]:
         raise Lacks(" and ".join(lacking))
@@ -205,12 +215,9 @@ async def _cross(table: Table, roles: tuple[str, ...]) -> Crossing:
     if split:
         raise Lacks("a label and a prediction that both have classes, or both have two values")
     tally, groupings = await class_tally(table, roles)
-    names = {fold(name): name for grouping in reversed(groupings) for name in grouping.names[:-1]}
-    if len(names) > limits.CLASSES:
-        raise InputError(f"The outcomes have {len(names):,} classes, over the limit of {limits.CLASSES}.")
     codes = [grouping.encode(series) for grouping, series in zip(groupings, tally.split, strict=True)]
     cubes: dict[str | None, Floats] = {}
-    for name in sorted(names.values()):
+    for name in class_names(groupings):
         truths = [
             np.where((code < 0) | (code == grouping.missing), -1, code == grouping.find(name))
             for grouping, code in zip(groupings, codes, strict=True)

@@ -166,7 +166,7 @@ class _Fit:
 
 
 def _names_total(cell: str, *, counts: bool) -> bool:
-    return bool(re.fullmatch(_TOTALS + "|all|overall|alle" * counts, fold(cell).rstrip(":")))
+    return bool(re.fullmatch(f"{_TOTALS}|all|overall|alle" if counts else _TOTALS, fold(cell).rstrip(":")))
 
 
 def _refuse_leading_total(records: Sequence[Row], header: Header) -> None:
@@ -190,7 +190,9 @@ def find_end(tail: Sequence[tuple[int, Row]], head: Sequence[Row], header: Heade
         return tail[-read.footer_rows - 1][0] + 1 if len(tail) > read.footer_rows else 0
     if len(header.names) == 1:
         return None
-    for count, (index, row) in reversed(list(enumerate(reversed(tail[1:][-4:]), start=1))):
+    longest_footer = min(4, len(tail) - 1)
+    for count in range(longest_footer, 0, -1):
+        index, row = tail[-count]
         at, word = next((at, cell.strip()) for at, cell in enumerate(row) if cell.strip())
         above = [other[at].strip() for other in head[header.start :][:index] if len(other) > at]
         is_total = _names_total(word, counts=bool(read.counts)) and word not in above

@@ -118,7 +118,7 @@ def collect(
         found = collecting.collect(**options, plugins=plugin or ())
     w, alerts = tk.wording, int((found.picks["reason"] == "alert").sum())
     picked = f"Picked {w.counted(len(found.picks), 'row')} with {found.strategy}, {alerts:,} of them as alerts."
-    say(*found.notes, picked + " The pool has no more." * (len(found.picks) < budget))
+    say(*found.notes, f"{picked} The pool has no more." if len(found.picks) < budget else picked)
     if found.shifts:
         say("Log-odds were shifted: " + tk.listed((f"{name} {shift:+.2f}" for name, shift in found.shifts.items()), 20))
     elif found.strategy == "corrected":

@@ -41,7 +41,7 @@ def summary(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _setting(row: dict[str, Any]) -> str:
-    noise = f", {row['label_noise']:.0%} wrong labels" * bool(row["label_noise"])
+    noise = f", {row['label_noise']:.0%} wrong labels" if row["label_noise"] else ""
     rates = f"{100 * row['alert_rate']:g}% labelled, {row['exploratory_rate']:.0%} of it exploration"
     return f"{row['model']}, from {row['initial_rates']}, {rates}{noise}"
 
@@ -127,6 +127,6 @@ def page_of(table: pl.DataFrame, notes: Sequence[str]) -> fq.Page:
         * (len(runs) > MOST_DRAWN),
     ]
     last = max(settings, key=len)
-    more = f" The tables have {tk.wording.counted(len(settings) - 1, 'other setting')}." * (len(settings) > 1)
+    more = f" The tables have {tk.wording.counted(len(settings) - 1, 'other setting')}." if len(settings) > 1 else ""
     conclusion = f"Setting: {_setting(last.row(0, named=True))}. {_best(last)}{more}"
     return fq.Page(title="Selection bias over time", conclusion=conclusion, sections=tuple(sections))

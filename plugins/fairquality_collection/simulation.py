@@ -125,8 +125,8 @@ def simulate(
         f"The model learns from {tk.wording.joined(people.features, 30)}. It starts with {settings.initial_rows:,} "
         f"rows, and about {settings.daily_rows:,} arrive each day. "
         f"In each group, {settings.population_rate:.0%} are truly positive.",
-        *[f"The table ran out of rows, so up to {reused:,} draws in a repeat took a row again."] * bool(reused),
-        *[f"{left_out:,} rows with no label or no group were left out."] * bool(left_out),
+        *([f"The table ran out of rows, so up to {reused:,} draws in a repeat took a row again."] if reused else []),
+        *([f"{left_out:,} rows with no label or no group were left out."] if left_out else []),
         *people.notes,
     ]
     return Simulation(pl.concat(frames), tuple(notes))
@@ -139,7 +139,7 @@ def _population(table: Any, data: Mapping[str, Any]) -> tuple[Population, int]:
     if len(names) > MOST_GROUPS:
         raise fq.InputError(f"{len(names):,} groups is over the limit of {MOST_GROUPS} for a simulation.")
     counts = np.bincount(2 * records.group + label.astype(int), minlength=2 * len(names)).reshape(-1, 2)
-    if thin := [name for name, own in zip(names, counts, strict=True) if own.min() < 2] or ["all"] * (not names):
+    if thin := [name for name, own in zip(names, counts, strict=True) if own.min() < 2] or ([] if names else ["all"]):
         raise fq.InputError(
             f"Each group needs two positive and two negative rows, unlike {tk.listed(thin)}. Use --where."
         )

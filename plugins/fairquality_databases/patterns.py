@@ -86,7 +86,7 @@ def for_postgres(pattern: str) -> str:
         if found := re.fullmatch(r"\(\?([is]*)-?([is]*)([:)])", token):
             current = (flags[-1] | set(found[1])) - set(found[2])
             flags[-1:] = [flags[-1], current] if found[3] == ":" else [current]
-            token = "(?:" * (found[3] == ":")
+            token = "(?:" if found[3] == ":" else ""
         elif token.startswith("("):
             flags.append(flags[-1])
             token = "("
@@ -99,7 +99,7 @@ def for_postgres(pattern: str) -> str:
         elif token.startswith("["):
             token = _class(token, "PostgreSQL")
             letters = re.findall(r"[^\W\d_](?:-[^\W\d_])?", re.sub(_ESCAPE, " ", token)) if "i" in flags[-1] else []
-            token = token[:-1].removesuffix("-") + "".join(letters).swapcase() + "-" * token.endswith("-]") + "]"
+            token = token[:-1].removesuffix("-") + "".join(letters).swapcase() + ("-]" if token.endswith("-]") else "]")
         elif "i" in flags[-1] and len(token.swapcase()) == 1 and token.swapcase() != token:
             token = f"[{token}{token.swapcase()}]"
         parts.append(token)

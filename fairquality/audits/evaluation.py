@@ -44,12 +44,21 @@ async def evaluate(prepared: ReadyCheck, table: Table) -> list[Result]:
         outcomes = await together(_stratified(_on(prepared, scope), scope, within) for scope in scopes)
     results = [result for outcome in outcomes if not isinstance(outcome, Lacks) for result in outcome]
     lacking = [(scope, outcome) for scope, outcome in zip(scopes, outcomes, strict=True) if isinstance(outcome, Lacks)]
+    with located(prepared.place()):
+        _check_own_outcomes(prepared, results)
     # What was asked for by name, or declared, is never passed over.
     results += [
         _lacking(prepared, scope, lack) for scope, lack in lacking if check.column or _is_declared(prepared, scope)
     ]
     scope, lack = lacking[0] if lacking else (table, Lacks("a sensitive column"))
     return results or [_lacking(prepared, scope if len(lacking) == 1 else table, lack)]
+
+
+def _check_own_outcomes(prepared: ReadyCheck, results: list[Result]) -> None:
+    """Or the audit's own outcome would be measured under the name of the check's."""
+    given = [role for role in ("prediction", "score", "label") if role in prepared.own]
+    if given and any(r.value is not None for r in results) and not any(set(r.uses) & set(given) for r in results):
+        raise InputError(f"{prepared.measure.name} does not read the check's own {given[0]}. Leave it out.")
 
 
 def _groupings(prepared: ReadyCheck, table: Table) -> list[tuple[str, ...]]:

@@ -56,7 +56,7 @@ def result_of(
 _AS_FOUND = (
     *("value", "interval", "by_chance", "decides", "not_covered", "p_value", "perfect_misses", "reversal"),
     *("summary", "headline", "figures", "group_kind", "group_value", "lists_all_groups", "part", "parts"),
-    *("quotient", "census", "rows_needed", "unprinted"),
+    *("quotient", "census", "rows_needed", "unprinted", "better"),
 )
 
 

@@ -33,13 +33,17 @@ def assess(
         items = tuple(evidence.items(requirement))
         statuses = {item.status for item in items}
         status: Status = next((s for s in ("missing", "measured", "declared") if s in statuses), "missing")
-        own = [r.effect for name in requirement.all_checks for r in evidence.results(requirement, name)]
+        own = [r for name in requirement.all_checks for r in evidence.results(requirement, name)]
         if "missing" in statuses:
             reason = f"Evidence is missing: {listed(item.name for item in items if item.status == 'missing')}."
             gaps.append(Result.stand_in(requirement.id, REQUIREMENT, reason))
-        verdict = worst([*own, "inconclusive" if "missing" in statuses else "info" if items else "not_assessed"])
+        verdict = worst(
+            [*(r.effect for r in own), "inconclusive" if "missing" in statuses else "info" if items else "not_assessed"]
+        )
         about = requirement.model_dump(include={"id", "clause", "title", "text", "show", "splits"})
-        found.append(Assessment(**about, status=status, verdict=verdict, evidence=items))
+        found.append(
+            Assessment(**about, status=status, verdict=verdict, warns=any(r.is_warning for r in own), evidence=items)
+        )
     return found, gaps
 
 

@@ -70,6 +70,8 @@ class Given:
 
     def unjudged(self) -> Iterator[Unjudged]:
         yield from self._outcomes(self.table, None, {role for role in _OUTCOMES if self._has(self.table, role)})
+        if self.table.data.outcome and (self.table.data.label or self._has(self.table, "prediction")):
+            yield from self._outcomes(self.table, None, {"outcome"})  # a regression beside a classifier
         yield from self._sensitive(self.table, None)
         yield from self._reading(self.table, self._catalog.data.read.model_fields_set, "read")
         yield from self._tables()
@@ -98,6 +100,8 @@ class Given:
         for role in ("label", "outcome", "score", "weight"):
             if getattr(data, role) and role not in used and role != subject and not (role == "label" and data.baseline):
                 yield f"No check uses the {role}."
+        idle = ((r.id, role) for r in self._assessed() for role in _OUTCOMES if role in r.own and role not in r.uses)
+        yield from (f"The check {name} does not use its own {role}." for name, role in dict.fromkeys(idle))
         if self.table.dataset.unit and "unit" not in used:
             yield "No check uses the unit."
         is_two_sided = not isinstance(data.prediction or data.label, Classes) and subject is not None
@@ -120,7 +124,7 @@ class Given:
             return  # the catalog asks only for measurements, and has them
         if any(result.limit for result in fairness):
             remedy = "No two groups have enough rows to be judged."
-        elif table.dataset.sensitive or fairness:
+        elif table.dataset.compared_by or fairness:
             remedy = "Add a check with a limit, such as impact_ratio, or add the catalog `default`."
         else:
             remedy = "Name the columns that form groups, with -s or `sensitive`."

@@ -1,6 +1,7 @@
 """The value of one check on one scope, and what stands in the way of its pass."""
 
 import inspect
+import math
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -83,7 +84,9 @@ async def _compared(prepared: ReadyCheck, gap: Gap, table: Table, adjust_for: tu
     if adjust_for:
         counts = {name: strata.adjusted(each, len(adjust_for)) for name, each in counts.items()}
     # A person's rows may lie in several strata, so the design effects are those of the pooled rows.
-    effects = await design_effects(table, pooled)
+    # Once the strata's own levels are taken out, what is left may be all that a person's rows have in common.
+    is_aligned = bool(adjust_for) and any(part.is_in_units for part in pooled.parts.values())
+    effects = await design_effects(table, pooled, as_copies=is_aligned)
     counts = {name: each.loosened(effects) for name, each in counts.items()}
     judged = counts.get("by stratum") or pooled.loosened(effects)
     found = gap.of(judged)
@@ -133,12 +136,17 @@ async def _awaited(returned: Any) -> Any:
 
 
 def _reversal(adjusted: Value, pooled: Totals) -> tuple[Key, Key] | None:
-    """The two groups that are furthest apart, pooled or adjusted, if their order turns round."""
-    before = dict(zip(pooled.keys, pooled.parts[adjusted.part].p.tolist(), strict=True))
-    after = {g.key: g.value for g in adjusted.groups if g.value is not None and not g.excluded}
-    for values in (before, after) if adjusted.value is not None else ():
+    """The two groups that are furthest apart, pooled or adjusted, if a sure gap turns round by a standard error."""
+    if adjusted.value is None:
+        return None
+    raw = pooled.estimates(pooled.parts[adjusted.part], np.ones(len(pooled.keys), dtype=bool))
+    before, places = dict(zip(raw.keys, raw.p.tolist(), strict=True)), {key: i for i, key in enumerate(raw.keys)}
+    after = {g.key: g.value for g in adjusted.groups if g.value is not None and not g.excluded and g.key in before}
+    errors = {g.key: (g.interval[1] - g.interval[0]) / 4 for g in adjusted.groups if g.interval}
+    for values in (before, after) if after else ():
         ends = min(after, key=values.__getitem__), max(after, key=values.__getitem__)
         low, high = sorted(ends, key=before.__getitem__)
-        if before[high] - before[low] > 1e-9 and after[low] - after[high] > 1e-9:
+        has_turned = after[low] - after[high] > math.hypot(errors[low], errors[high])
+        if has_turned and raw.p_value(places[low], places[high]) < ALPHA:
             return low, high
     return None

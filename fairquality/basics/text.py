@@ -50,8 +50,10 @@ def encoding_of(sample: bytes) -> str:
     return chardet.detect(sample, include_encodings=candidates, max_bytes=len(sample) + 1)["encoding"] or "utf-8"
 
 
+def words_of(name: str) -> list[str]:
+    """The words of a name in snake, kebab or camel case, in lower case."""
+    return [word.lower() for word in re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*", name)]
+
+
 def named_like(name: str, words: str) -> bool:
-    """Whether a word of the name, in snake, kebab or camel case, matches."""
-    return any(
-        re.fullmatch(words, word.lower()) for word in re.findall(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*", name)
-    )
+    return any(re.fullmatch(words, word) for word in words_of(name))

@@ -52,11 +52,11 @@ def validate(model: type[M], raw: Mapping[str, Any], place: Callable[[Location],
 def _keys_at(model: type[BaseModel], path: Location) -> list[str]:
     for part in path:
         if part in model.model_fields:
-            model = _model_in(model.model_fields[str(part)].annotation) or model
+            model = model_in(model.model_fields[str(part)].annotation) or model
     return list(model.model_fields)
 
 
-def _model_in(annotation: Any) -> type[BaseModel] | None:
+def model_in(annotation: Any) -> type[BaseModel] | None:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+    return next(filter(None, map(model_in, get_args(annotation))), None)

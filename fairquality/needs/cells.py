@@ -31,8 +31,8 @@ class Cells:
 
 
 async def outcome_cells(table: Table, of: str, outcome: str | None) -> Cells:
-    """`of` is "prediction" or "score". A numeric outcome is the truth if it is named, or if there is no label."""
-    if outcome or (table.data.outcome and not table.data.label):
+    """`of` is "prediction" or "score". The truth is the numeric column `outcome`, or else the label."""
+    if outcome:
         return await _of_numbers(table, table.numeric_outcome(outcome), table.score)
     if of == "score":
         return await _of_scores(table)

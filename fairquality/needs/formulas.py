@@ -42,6 +42,7 @@ def check_statistic(statistic: Measure, outcomes: int, formula: Formula) -> None
     shares = np.arange(2, 2**outcomes + 2) ** 2.0
     with np.errstate(all="ignore"):
         values = formula(np.outer(shares, [1e6, 3e6]).reshape(*[2] * outcomes, -1))
+        beside_another = formula(1e6 * np.c_[shares, shares[::-1]].reshape(*[2] * outcomes, -1))
     if np.shape(values) != (2,):
         raise InputError(
             f"{statistic.name} should return one value for each group, as an array like the counts. "
@@ -52,3 +53,5 @@ def check_statistic(statistic: Measure, outcomes: int, formula: Formula) -> None
             f"{statistic.name} changes with the size of a group, so groups could not be compared by it. "
             "Divide it by a count, such as c.all."
         )
+    if not np.isclose(values[0], beside_another[0], equal_nan=True):
+        raise InputError(f"{statistic.name} reads other groups' counts. Leave comparing them to the synthesis.")

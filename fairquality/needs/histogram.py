@@ -9,12 +9,13 @@ import numpy as np
 
 from fairquality.basics.errors import Undefined
 from fairquality.needs.table import Table
-from fairquality.needs.tally import Floats, Ints, Tally
+from fairquality.needs.tally import Floats, Ints, Mask, Tally
+from fairquality.query.model import TooManyGroups
 from fairquality.query.plan import together
 
 EXACT_ROWS = 100_000
 _MOST_CELLS = 400_000
-_MOST_TERMS = 10_000_000
+_CROWDED_SHARE, _CROWDED_ROWS = 0.01, 20
 _KNOTS = [0, 0.01, 0.04, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.96, 0.99, 1]
 
 
@@ -23,10 +24,10 @@ async def levels_of(table: Table, x: str, most: int = 1000) -> str:
     everyone = table.unstratified
     found: list[Any] = await together([everyone.select(f"COUNT({x})"), table.tally()])
     [rows], tally = found
-    if rows <= (table.most_levels or EXACT_ROWS):
+    if rows <= EXACT_ROWS:
         return x
     [sample] = await everyone.values([x], where=f"{x} IS NOT NULL")
-    most = min(most, table.most_levels or most, _MOST_CELLS // max(1, len(tally.codes) * table.siblings))
+    most = min(most, _MOST_CELLS // max(1, len(tally.codes) * table.siblings))
     if sample.n_unique() <= min(200, most):
         return x
     knots = np.unique(np.quantile(sample, _KNOTS if most > 40 else [0, 0.5, 1])).tolist()
@@ -60,14 +61,21 @@ class Histogram:
     key: str
     """SQL for a row's level."""
     key_values: Floats
-    is_exact: bool
+    is_single: Mask
+    """For each level, whether it is one value."""
+    most_terms: int
 
     @classmethod
-    async def of(
-        cls, table: Table, x: str, label: str = "TRUE", *, key: str | None = None, exact_in: Sequence[float] = ()
-    ) -> Self:
+    async def of(cls, table: Table, x: str, label: str = "TRUE") -> Self:
+        """The levels are everyone's, so a group whose values lie close together may need some of them sharpened."""
+        h = await cls._counted(table, x, label, await levels_of(table, x), exact_in=())
+        is_crowded = (h.people >= _CROWDED_ROWS) & (h.people > _CROWDED_SHARE * h.total(h.people)[h.group])
+        return await h.sharpened(table, x, label, h.level[is_crowded])
+
+    @classmethod
+    async def _counted(cls, table: Table, x: str, label: str, key: str, exact_in: Sequence[float]) -> Self:
         """Within the levels of `key` that `exact_in` names, each value is a level of its own."""
-        key, w = key or await levels_of(table, x), table.weight
+        w = table.weight
         bind, split = table.dataset.bind, {"key": table.dataset.bind(key)}
         if label != "TRUE":
             split["label"] = bind(label)
@@ -85,8 +93,9 @@ class Histogram:
         own = cells["key"] if key == x else cells.get("exact", np.full(len(people), np.nan))
         places = cells["key"] + 1j * np.nan_to_num(own)
         distinct, first, level = np.unique(places[kept], return_index=True, return_inverse=True)
+        first_cells = kept[first]
         means = np.bincount(level, tally.sums[-1][kept]) / np.bincount(level, weight[kept])
-        values = np.where(np.isnan(own[kept][first]), means, distinct.imag)
+        values = np.where(np.isnan(own[first_cells]), means, distinct.imag)
         order = np.lexsort((positive[kept], level, tally.group[kept]))
         kept = kept[order]
         return cls(
@@ -100,8 +109,23 @@ class Histogram:
             values=values,
             key=key,
             key_values=distinct.real,
-            is_exact=key == x,
+            is_single=~np.isnan(own[first_cells]),
+            most_terms=table.most_terms,
         )
+
+    async def sharpened(self, table: Table, x: str, label: str, levels: Ints) -> Self:
+        """With each value of these levels as a level of its own, unless they are too many."""
+        if self.is_single[levels].all():
+            return self
+        keys = np.union1d(self.key_values[levels], self.key_values[self.is_single]).tolist()
+        try:
+            return await self._counted(table, x, label, self.key, keys)
+        except TooManyGroups:
+            return self
+
+    def single_bands(self, band: Ints) -> Mask:
+        """For each band, whether it is one value."""
+        return np.asarray((np.bincount(band) == 1) & (np.bincount(band, self.is_single) == 1))
 
     def total(self, values: Floats) -> Floats:
         """By group."""
@@ -122,7 +146,7 @@ class Histogram:
 
     def affordable_bands(self, copies: int = 1) -> Ints:
         """The levels themselves, unless so many copies of a grid of them would be too large."""
-        return self.bands(max(20, _MOST_TERMS // copies // max(1, len(self.tally.codes))))
+        return self.bands(max(20, self.most_terms // copies // max(1, len(self.tally.codes))))
 
     def band_values(self, band: Ints) -> Floats:
         """Each band's mean value."""

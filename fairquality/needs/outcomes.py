@@ -99,13 +99,20 @@ class Outcomes(Need):
                 cls.cells_of(entry, None, {})
         elif entry.meta.kind == "statistic":
             with suppress(AttributeError, TypeError):
-                check_statistic(entry, len(cls.roles), cls._formula(entry, None, {}))
+                cls.try_statistic(entry, None, {})
 
     @classmethod
     def cells_of(cls, rate: Measure, crossing: Crossing | None, params: Mapping[str, Any]) -> dict[str | None, Floats]:
         """For each part of a rate: which cells its numerator counts, and which its denominator does."""
-        outcomes = len(next(iter(crossing.conditions.values()))) if crossing else len(cls.roles)
-        return counted_cells(rate, outcomes, cls._formula(rate, crossing, params))
+        return counted_cells(rate, cls._outcomes(crossing), cls._formula(rate, crossing, params))
+
+    @classmethod
+    def try_statistic(cls, statistic: Measure, crossing: Crossing | None, params: Mapping[str, Any]) -> None:
+        check_statistic(statistic, cls._outcomes(crossing), cls._formula(statistic, crossing, params))
+
+    @classmethod
+    def _outcomes(cls, crossing: Crossing | None) -> int:
+        return len(next(iter(crossing.conditions.values()))) if crossing else len(cls.roles)
 
     @classmethod
     def _formula(cls, entry: Measure, crossing: Any, params: Mapping[str, Any]) -> Callable[[Floats], Any]:
@@ -197,6 +204,11 @@ def class_names(groupings: Sequence[Grouping]) -> list[str]:
     names: dict[str, str] = {}
     for name in (name for grouping in groupings for name in grouping.names[:-1]):
         names.setdefault(fold(name), name)
+    classes = [set(map(fold, grouping.names[:-1])) for grouping in groupings]
+    if len(classes) == 2 and all(classes) and classes[0].isdisjoint(classes[1]):
+        raise InputError(
+            "The label and the prediction have no class in common. Is one in words and the other in codes?"
+        )
     if len(names) > limits.CLASSES:
         raise InputError(f"The outcomes have {len(names):,} classes, over the limit of {limits.CLASSES}.")
     return sorted(names.values())

@@ -86,8 +86,8 @@ class Table(Need):
     """How many results, such as strata, could each raise the same alarm."""
     has_perfect_model: bool = False
     """Whether the label stands in for the prediction."""
-    most_levels: int | None = None
-    """Into how many levels a number may be cut, where a search has to bound its work."""
+    most_terms: int = 10_000_000
+    """How many pairs of a number's level and a group may be held. A search allows fewer."""
     used: set[str] = field(default_factory=set)
     """The roles that the check has asked for."""
 
@@ -170,7 +170,7 @@ class Table(Need):
         """For a measure that depends on it. It is not assumed for an outcome that sounds like harm."""
         if name := self.dataset.suggests_harm:
             raise InputError(
-                f"The outcome `{name}` sounds like harm, and the result depends on which side is good for the person. "
+                f"The outcome `{name}` may mean harm, and the result depends on which side is good for the person. "
                 "Give --favourable negative (or `favourable: negative`) if it is bad when true or high, else positive."
             )
         return self.data.favourable == "positive"

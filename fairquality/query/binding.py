@@ -87,6 +87,8 @@ class Binder:
         if (kind, want) == ("number", "span"):
             is_in_days = any(self.kinds.of(part.this) == "date" for part in node.find_all(exp.Sub))
             return joined(exp.Mul, bound, DAY) if is_in_days else bound
+        if want == "text" and date_part(node):
+            return exp.cast(exp.cast(bound, "bigint"), "text")
         if kind == want or (kind, want) == ("span", "number"):
             return bound
         raise self._mismatch(node, kind, want)

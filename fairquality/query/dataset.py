@@ -13,6 +13,7 @@ from fairquality.catalog.model import Classes, Data
 from fairquality.query import dates
 from fairquality.query.arithmetic import balanced
 from fairquality.query.binding import Binder, Mention
+from fairquality.query.derivation import without_fall_through
 from fairquality.query.harm import sounds_like_harm
 from fairquality.query.model import Engine, Product, Query, Sum
 from fairquality.query.parsing import both, parse, quoted
@@ -57,7 +58,9 @@ class Dataset:
         self._rules: dict[tuple[str, str | None], tuple[str | None, str | None]] = {}
         self.mentions: list[Mention] = []
         """The text values that any `where` or derived column names."""
+        self._derived: dict[str, Definition] = {}
         self._declare(places)
+        self._doubted: str | None = None
         self.outcomes: dict[str, Definition] = {}
         self.roles: dict[str, str] = {}
         for role in ("label", "prediction", "outcome", "score", "count", "weight"):
@@ -105,9 +108,17 @@ class Dataset:
     def _derive(self, name: str, sql: str) -> None:
         binder, tree = Binder(self.view, loose=True), parse(sql)
         content = binder.kinds.of(tree)
-        bound = binder.bind(parse(f"OUTCOME({sql}\n)") if content == "truth" else tree, content).sql()
+        bound = binder.bind(
+            parse(f"OUTCOME({sql}\n)") if content == "truth" else without_fall_through(tree), content
+        ).sql()
         self.view.derive(name, bound, content, sources=list(map(binder.kinds.name, tree.find_all(exp.Column))))
         self._note(binder, bound)
+        self._derived[name] = Definition(sql, None, self.view.sources[name], bound, binder.mentions)
+
+    def _behind(self, columns: Iterable[str]) -> list[Definition]:
+        """The definitions of those of the columns that are derived, and of those that they read in turn."""
+        own = [self._derived[name] for name in columns if name in self._derived]
+        return [each for definition in own for each in (definition, *self._behind(definition.reads))]
 
     def _condition(self, sql: str | None) -> str | None:
         if not sql:
@@ -123,7 +134,9 @@ class Dataset:
 
     def _cast(self, role: str, given: Classes | str | None) -> None:
         if given and role in ("label", "prediction"):
-            self.outcomes[role] = self._definition(given)
+            own = self._definition(given)
+            mentions = [mention for each in (own, *self._behind(own.reads)) for mention in each.mentions]
+            self.outcomes[role] = own._replace(mentions=mentions)
         elif isinstance(given, str):
             self.roles[role] = self.view.column(given)
 
@@ -147,7 +160,35 @@ class Dataset:
                 narrow._cast(role, own.get(role))
         with located(place("where")):
             narrow.among = narrow.view.among = narrow._condition(own.get("where"))
+        if "favourable" not in own:
+            narrow._doubt_favourable(own)
         return narrow
+
+    def _doubt_favourable(self, own: Mapping[str, Any]) -> None:
+        """What the audit says is good for the person is about its own outcome, and not about one in other columns."""
+        whole = self.whole
+        roles = ["prediction", "score", *([] if "prediction" in self.outcomes else ["label"])]
+        role = next((role for role in roles if role in own), None)
+        theirs = {column for each in ("prediction", "score", "label") for column in whole._columns_of(each)}
+        if (
+            role is None
+            or not theirs
+            or self._columns_of(role) <= whole._columns_of(whole._subject) | whole._columns_of(role)
+        ):
+            return
+        if self.data.favourable == "negative":
+            self._doubted = self.outcomes[role].text if role in self.outcomes else self.roles[role]
+        self.data = self.data.model_copy(update={"favourable": "positive"})
+        self.data.model_fields_set.discard("favourable")
+
+    @property
+    def _subject(self) -> str:
+        return next((role for role in ("prediction", "label") if role in self.outcomes), "score")
+
+    def _columns_of(self, role: str) -> set[str]:
+        if role in self.outcomes:
+            return set(self.outcomes[role].reads)
+        return {self.roles[role]} if role in self.roles else set()
 
     def has_repeats(self, column: str, one_in: int) -> bool:
         if column not in self._repeats:
@@ -175,8 +216,12 @@ class Dataset:
         """The outcome whose name suggests that positive is bad for the person, if nobody has said which is good."""
         if "favourable" in self.data.model_fields_set:
             return None
-        names = [self.outcomes[role].text for role in ("prediction", "label") if role in self.outcomes]
-        return sounds_like_harm(names or filter(None, [self.roles.get("score")]))
+        roles = [role for role in ("prediction", "label") if role in self.outcomes] or self.roles.keys() & {"score"}
+        names = []
+        for role in roles:
+            names.append(self.outcomes[role].text if role in self.outcomes else self.roles[role])
+            names += [definition.text for definition in self._behind(sorted(self._columns_of(role)))]
+        return self._doubted or sounds_like_harm(names)
 
     @property
     def used_columns(self) -> set[str]:

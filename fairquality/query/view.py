@@ -87,12 +87,13 @@ class View:
     def declared(self, column: str) -> Declaration:
         return self.declarations.get(column) or self.data.undeclared
 
-    def cell(self, facet: Facet, column: str) -> str:
-        """The SQL name of one facet of a column."""
+    def cell(self, facet: Facet, column: str, *, without: tuple[str, ...] = ()) -> str:
+        """The SQL name of one facet of a column. `without` are further codes for missing."""
         declared = self.declared(column)
         missing = declared.missing if column in self.sources else (*self.data.missing, *declared.missing)
         if missing and facet != "shape" and self.is_text(column):
             missing += self._other_spellings(column, missing)
+        missing += without
         if (facet, column, missing) not in self._cells:
             is_spelled = facet == "number" and self.is_text(column)
             formats = self.date_formats(column) if facet == "date" and self.engine.storage[column] != "date" else ()

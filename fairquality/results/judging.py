@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, Literal
 
 from fairquality.results.figures import Figure
 from fairquality.results.model import (
@@ -40,6 +40,7 @@ class Value:
     groups: Sequence[Group] = ()
     group_value: str | None = None
     """What a group's value is called, such as "mean pay"."""
+    better: Literal["higher", "lower"] | None = None
     group_kind: GroupKind = "number"
     lists_all_groups: bool = True
     details: Mapping[str, Any] = field(default_factory=dict)

@@ -136,6 +136,7 @@ class Result(Model):
     groups: tuple[Group, ...] = ()
     group_kind: GroupKind = Field("number", description="Whether a group's value is a rate, a number or its size.")
     group_value: str | None = Field(None, description="What a group's value is called, such as mean pay.")
+    better: Literal["higher", "lower"] | None = Field(None, description="For a group, if the measure does not say.")
     lists_all_groups: bool = True
     part: str | None = Field(None, description="The worst of the `parts`, whose groups are listed.")
     parts: tuple[Part, ...] = ()
@@ -222,6 +223,7 @@ class Assessment(Model):
     text: str
     status: Status
     verdict: Verdict
+    warns: bool = Field(False, description="Whether one of its checks gives a warning.")
     evidence: tuple[Item, ...]
     splits: bool
     show: Literal["groups", "columns"] | None
@@ -269,6 +271,7 @@ class Unit(Model):
     column: str
     people: int
     is_guessed: bool
+    placeholders: tuple[str, ...] = Field((), description="Its values that name nobody, such as N/A.")
 
 
 class TableRecord(Model):
@@ -325,6 +328,11 @@ class AuditFile(Model):
     @property
     def all_results(self) -> tuple[Result, ...]:
         return (*self.results, *self.held)
+
+    @property
+    def only_warns(self) -> bool:
+        """Whether its warnings are all that it has to say."""
+        return self.verdict == "info" and any(result.is_warning for result in self.results)
 
     def judged_by(self, result: Result) -> Metadata:
         """The synthesis that gave a result its value, or else its measure."""

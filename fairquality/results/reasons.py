@@ -13,6 +13,7 @@ _SENTENCES = {
     "other": "{text}",
     "needs": "Needs {text}.",
     "no_value": "No {text} for {groups}: no row there counts towards it.",
+    "undefined": "The {text} is undefined for {groups}: the rows there are missing, or too much alike.",
     "spans_limit": "The interval spans the limit.",
     "stratum": "A stratum can only fail: the adjusted result decides.",
     "too_small": "There are too few rows to judge {groups}, which does not block a pass.",

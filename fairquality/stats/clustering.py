@@ -19,22 +19,27 @@ from fairquality.stats.bounds import ALPHA, deviate
 from fairquality.stats.totals import Totals, Trait
 
 
-async def design_effects(table: Table, totals: Totals, *, are_cells: bool = False) -> dict[str | None, Floats]:
-    """For each part, by group. It is empty if each row is a person. Cells are groups that will be pooled."""
+async def design_effects(
+    table: Table, totals: Totals, *, are_cells: bool = False, as_copies: bool = False
+) -> dict[str | None, Floats]:
+    """For each part, by group. It is empty if each row is a person. Cells are groups that will be pooled.
+
+    With `as_copies`, the effect is at least what it would be if each person's rows were all the same.
+    """
     unit = await unit_of(table)
     if unit is None:
         return {}
     table.used.add("unit")
-    cell, distinct = unit_cell(table.dataset, unit.column), list(dict.fromkeys(chain(*totals.traits.values())))
+    cell, distinct = unit_cell(table.dataset, unit), list(dict.fromkeys(chain(*totals.traits.values())))
     found = await together(_effects(table, cell, trait, are_cells) for trait in distinct)
     of_trait = dict(zip(distinct, found, strict=True))
-    return {name: _largest([of_trait[trait] for trait in traits]) for name, traits in totals.traits.items()}
+    return {name: _largest([of_trait[trait] for trait in traits], as_copies) for name, traits in totals.traits.items()}
 
 
-def _largest(effects: Sequence[tuple[Floats, Floats]]) -> Floats:
+def _largest(effects: Sequence[tuple[Floats, Floats]], as_copies: bool) -> Floats:
     """Where no trait varies, nothing shows that a person's rows differ at all, so they count as one."""
     seen, at_most = (np.fmax.reduce(side) for side in zip(*effects, strict=True))
-    return np.asarray(np.fmax(1, np.where(np.isnan(seen), at_most, seen)))
+    return np.asarray(np.fmax(1, np.where(np.isnan(seen) | as_copies, np.fmax(at_most, seen), seen)))
 
 
 async def _effects(table: Table, unit: str, trait: Trait, are_cells: bool) -> tuple[Floats, Floats]:

@@ -56,6 +56,7 @@ class Gap:
             by_chance=None if value.value is None else self._by_chance([estimates[name] for name in defined]),
             group_kind="share" if totals.are_rates else "number",
             group_value=totals.phrase,
+            better=totals.better,
             figures=(*value.figures, *totals.figures),
         )
 
@@ -95,7 +96,13 @@ class Gap:
     def _part(self, totals: Totals, name: str | None, estimates: Estimates, compared: Mask) -> Value:
         part, phrase = totals.parts[name], "rate" if totals.are_rates else "value"
         lacking = [totals.keys[index] for index in np.flatnonzero(compared & ~part.has_value)]
-        reasons = [Reason.of("no_value", lacking, totals.phrase or phrase)] if lacking else []
+        reasons = (
+            [Reason.of("undefined" if totals.phrase else "no_value", lacking, totals.phrase or phrase)]
+            if lacking
+            else []
+        )
+        if ((part.p < part.range[0] - 1e-9) | (part.p > part.range[1] + 1e-9)).any():
+            raise InputError(f"A group's {totals.phrase} is outside the `range` that the measure declares.")
         try:
             value = self._value(estimates, phrase)
         except Undefined as why:

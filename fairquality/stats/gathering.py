@@ -75,6 +75,7 @@ def _rates(rate: Measure, crossing: Crossing, params: dict[str, Any]) -> Iterato
 
 
 def _statistics(statistic: Measure, crossing: Crossing, params: dict[str, Any]) -> Iterator[Part]:
+    statistic.need.try_statistic(statistic, crossing, params)
     for category, cube in crossing.cubes.items():
         layers, shape = by_cell(cube), cube.shape[1:-1]
 

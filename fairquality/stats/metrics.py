@@ -20,6 +20,11 @@ from fairquality.stats.totals import Totals, Trait
 
 _DRAWS = 120
 _FEW_CELLS = 36
+_NEED_VARIETY = {
+    "matthews_corrcoef": ("truth", "predicted"),
+    **dict.fromkeys(["r2_score", "explained_variance_score", "balanced_accuracy_score"], ("truth",)),
+}
+"""Where one of these is the same in all rows, the metric has no value, though scikit-learn makes one up in silence."""
 
 
 def metric(
@@ -45,9 +50,10 @@ def metric(
     async def totals(table: Groups, *, outcome: str | None = None) -> Totals:
         if len((await table.tally()).codes) > limits.METRIC_GROUPS:
             raise InputError(f"Over the limit of {limits.METRIC_GROUPS:,} groups for {name}, which is called for each.")
-        cells = await outcome_cells(table, of, outcome)
+        is_regression = "regression" in getattr(origin, "__module__", "") or not table.data.label
+        cells = await outcome_cells(table, of, outcome or (table.data.outcome if is_regression else None))
         call = _Call(function, cells, pads_labels=of == "score" and cells.truth.dtype.kind == "i")
-        call.try_on_everyone(name)
+        call.try_out(name, traceback=table.register.traceback)
         return Totals.of(cells.tally, Drawn(cells.layers, call, _extremes(cells), _DRAWS), _traits(table, cells))
 
     totals.__module__ = getattr(origin, "__module__", __name__)
@@ -82,19 +88,36 @@ class _Call:
     def _value(self, chosen: Ints, weights: Floats) -> float:
         present, weights = chosen[weights > 0], weights[weights > 0]
         truth, predicted = self.cells.truth[present], self.cells.predicted[present]
+        varying = _NEED_VARIETY.get(getattr(getattr(self.function, "func", self.function), "__name__", ""), ())
+        if any(len(np.unique(getattr(self.cells, side)[present])) < 2 for side in varying):
+            return np.nan
         if self.pads_labels and truth.min() == truth.max():
             truth, predicted, weights = np.r_[truth, 1 - truth[0]], np.r_[predicted, predicted[0]], np.r_[weights, 0]
         return float(self.function(truth, predicted, sample_weight=weights))
 
-    def try_on_everyone(self, name: str) -> None:
-        """A metric that does not suit the table should say so, and not be undefined for every group."""
-        everyone = self.cells.layers[1].sum(axis=1)
-        if not everyone.any():
+    def try_out(self, name: str, *, traceback: bool) -> None:
+        """A metric that does not suit the table should say so, and not be undefined or wrong for every group."""
+        if not self.cells.layers[1].any():
             raise Undefined("No row has a group and the outcomes.")
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore")
-            once, thrice = (self._value(np.arange(len(everyone)), scale * everyone) for scale in (1e3, 3e3))
-        if not np.isclose(once, thrice, rtol=0.05, atol=1e-9, equal_nan=True):
+        cells = np.unique(np.linspace(0, len(self.cells.truth) - 1, 200).astype(np.int64))
+        copies = 10 * (1 + (3 * np.arange(len(cells)) ** 2 + 1) % 7)
+        try:
+            with warnings.catch_warnings(), np.errstate(all="ignore"):
+                warnings.simplefilter("ignore")
+                weighted, tripled = (self._value(cells, scale * copies.astype(np.float64)) for scale in (1.0, 3.0))
+                repeated = self._value(np.repeat(cells, copies), np.ones(copies.sum()))
+        except ValueError:
+            if traceback:
+                raise
+            raise InputError(  # its own message may quote cells
+                f'{name} refuses these outcomes. With classes it may need `average`, and a score needs of="score". '
+                "--traceback shows its own message."
+            ) from None
+        if not np.isclose(weighted, repeated, rtol=1e-6, equal_nan=True):
+            raise InputError(
+                f"{name} gives another value for a row of weight 2 than for two rows. Pass `sample_weight` on."
+            )
+        if not np.isclose(weighted, tripled, rtol=0.05, atol=1e-9, equal_nan=True):
             raise InputError(f"{name} changes with the size of a group, so groups could not be compared by it.")
 
 

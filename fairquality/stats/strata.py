@@ -1,6 +1,7 @@
 """The groups' estimates, adjusted for strata with Mantel-Haenszel weights."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,14 +43,13 @@ def _adjusted(cells: Sums, stratum: Ints, group: Ints) -> Sums:
     size = np.zeros((stratum.max() + 1, group.max() + 1))
     size[stratum, group] = cells.rows[1]
     shares = np.nan_to_num(divide(size, size.sum(axis=1, keepdims=True)))
-    links, excess = (_linear_excess if cells.is_linear else _pairwise_excess)(
-        cells, stratum, group, shares, size.T @ shares
-    )
+    compare = _linear_comparison if cells.is_linear else _pairwise_comparison
+    links, level, excess = compare(cells, stratum, group, shares, size.T @ shares)
     # Groups can be compared only through the strata that they share, directly or by way of other groups.
     _, island = connected_components(links > 0, directed=False)
     joined = island == np.bincount(island, size.sum(axis=0) * (np.bincount(island)[island] > 1)).argmax()
     factor = (1 - shares[stratum, group]) * joined[group]
-    own = cells.pooled(group, factor)
+    own = cells.within(stratum).pooled(group, factor)
     joined &= own.has_value
     if joined.sum() < 2:
         raise Undefined("There is no stratum in which two groups have a value.")
@@ -57,27 +57,34 @@ def _adjusted(cells: Sums, stratum: Ints, group: Ints) -> Sums:
     covariance = np.linalg.pinv(np.diag(links.sum(axis=1)) - links, hermitian=True, rcond=1e-12)
     effects = covariance @ excess[joined]
     values, looseness = np.full(len(joined), np.nan), np.ones(len(joined))
-    values[joined] = effects + np.average(own.p[joined] - effects, weights=weight)
+    values[joined] = effects + np.average(level[joined] - effects, weights=weight)
     # Where groups meet only by way of others, their difference is less sure than their own sizes suggest.
     variance, between = np.bincount(group, cells.rows[1] * factor**2)[joined] / weight**2, np.diag(covariance)
     looseness[joined] = ((between + between[:, None] - 2 * covariance) / (variance + variance[:, None])).max(axis=1)
     return own.loosened(np.maximum(looseness, 1)).moved_to(values)
 
 
-def _pairwise_excess(cells: Sums, stratum: Ints, group: Ints, shares: Floats, links: Floats) -> tuple[Floats, Floats]:
-    """The weight of each pair of groups, and each group's weighted sum of its differences from the others.
+class _Comparison(NamedTuple):
+    links: Floats
+    """The weight of each pair of groups."""
+    level: Floats
+    """Each group's value where it meets the others."""
+    excess: Floats
+    """The weighted sum of its differences from them."""
 
-    Each pair is compared in the mix of strata in which the two meet.
-    """
+
+def _pairwise_comparison(cells: Sums, stratum: Ints, group: Ints, shares: Floats, links: Floats) -> _Comparison:
+    """Each pair is compared in the mix of strata in which the two meet."""
     if len(links) > limits.PAIRED_GROUPS:
         raise InputError(f"{len(links):,} groups is over the limit of {limits.PAIRED_GROUPS:,} for this with `within`.")
-    beside = np.transpose([cells.pooled(group, share[stratum]).p for share in shares.T])
-    differences = beside - beside.T
-    links = links * np.isfinite(differences)
-    return links, np.asarray((links * np.nan_to_num(differences)).sum(axis=1))
+    beside = np.transpose([cells.beside(stratum, group, shares, other) for other in range(len(links))])
+    links = links * np.isfinite(beside - beside.T) * (1 - np.eye(len(links)))
+    own, theirs = ((links * np.nan_to_num(side)).sum(axis=1) for side in (beside, beside.T))
+    return _Comparison(links, divide(own, links.sum(axis=1)), own - theirs)
 
 
-def _linear_excess(cells: Sums, stratum: Ints, group: Ints, shares: Floats, links: Floats) -> tuple[Floats, Floats]:
+def _linear_comparison(cells: Sums, stratum: Ints, group: Ints, shares: Floats, links: Floats) -> _Comparison:
     """The same without making the pairs: for a rate or a mean, it is what was observed less what the strata expect."""
     above_stratum = np.nan_to_num(cells.p - cells.pooled(stratum).p[stratum])
-    return links, np.bincount(group, cells.rows[1] * above_stratum).astype(np.float64)
+    excess = np.bincount(group, cells.rows[1] * above_stratum).astype(np.float64)
+    return _Comparison(links, cells.pooled(group, 1 - shares[stratum, group]).p, excess)

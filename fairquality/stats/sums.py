@@ -20,6 +20,8 @@ class Sums(ABC):
 
     is_linear: ClassVar[bool] = False
     """Whether the value of pooled groups is the weighted mean of their values."""
+    is_in_units: ClassVar[bool] = False
+    """Whether it is a level of a number, which each stratum may shift as a whole."""
 
     layers: Floats
     """Σ t, Σ w t and Σ w² t, by term t and by group. w is a row's weight, and a term is often 1 for one kind of row."""
@@ -90,6 +92,17 @@ class Sums(ABC):
     def loosened(self, factor: Floats) -> Self:
         """With each group's variance multiplied by the factor."""
         return replace(self, layers=np.array([*self.layers[:2], self.layers[2] * factor]))
+
+    def beside(self, stratum: Ints, group: Ints, shares: Floats, other: int) -> Floats:
+        """Where these are cells: each group's value in the mix of strata in which it meets the other group.
+
+        `shares` has each group's share of each stratum.
+        """
+        return self.pooled(group, shares[stratum, other]).p
+
+    def within(self, stratum: Ints) -> "Sums":
+        """Where these are cells: the sums whose bounds are as wide as those of the adjusted values should be."""
+        return self
 
     def moved_to(self, values: Floats) -> "Sums":
         """As precise, but around other values."""

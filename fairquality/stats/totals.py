@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -47,6 +47,8 @@ class Totals:
     """With weights, the share of each group's weight that lacks an outcome."""
     phrase: str | None = None
     """What a group's value is called, if it is not a rate."""
+    better: Literal["higher", "lower"] | None = None
+    """Which way it is better, where that depends on the parameters."""
     figures: Sequence[Figure] = ()
 
     @classmethod

@@ -1,6 +1,6 @@
 """Means of an outcome that is a number, such as pay, and of a regression's errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -17,7 +17,7 @@ HEAVY_TAILS = "Its intervals assume that a group's mean is near normal, which a 
 class Means(tk.Sums):
     """Its terms are 1, x and x², where x is a value less the `centre`."""
 
-    is_linear = True
+    is_linear = is_in_units = True
 
     centre: float
     variance: float
@@ -45,6 +45,22 @@ class Means(tk.Sums):
         margin = -stdtrit(freedom, alpha / 2) * error
         return self.values() - margin, self.values() + margin
 
+    def within(self, stratum: tk.Ints) -> "Means":
+        """Less each stratum's own mean, since what strata differ by says nothing of a gap within them."""
+        strata = self.pooled(stratum)
+        shift = np.nan_to_num(strata.p - self.centre)[stratum]
+        ones, xs, squares = self.layers.transpose(1, 0, 2)
+        layers = np.stack([ones, xs - shift * ones, squares - 2 * shift * xs + shift**2 * ones], axis=1)
+        # The stratum's mean was fitted to these very rows.
+        layers[2] *= np.nan_to_num(tk.divide(strata.n, strata.n - 1), nan=1).clip(max=2)[stratum]
+        return replace(self, layers=layers, variance=_variance(layers))
+
+
+def _variance(layers: fq.Floats) -> float:
+    """Of all groups together."""
+    everyone = layers.sum(axis=2)
+    return float(tk.divide(_spread(everyone), everyone[2, 0]))
+
 
 def _spread(layers: fq.Floats) -> fq.Floats:
     """Σ w² (x − mean)²."""
@@ -64,8 +80,7 @@ async def means_of(table: fq.Table, value: str, phrase: str) -> tk.Totals:
     layers = np.broadcast_to(np.reshape(moments, (len(weights), 3, len(tally.codes))), (3, 3, len(tally.codes)))
     everyone = layers.sum(axis=2)
     kurtosis = tk.divide(everyone[0, 0] * fourths.sum(), everyone[0, 2] ** 2)
-    variance = float(tk.divide(_spread(everyone), everyone[2, 0]))
-    means = Means(layers, centre, variance, borrowed=float(np.fmax(1, (kurtosis - 1) / 2)))
+    means = Means(layers, centre, _variance(layers), borrowed=float(np.fmax(1, (kurtosis - 1) / 2)))
     return tk.Totals.of(tally, means, [tk.Trait.of(table, x)], phrase=phrase)
 
 
@@ -100,4 +115,5 @@ async def error_parity(
     truth = table.numeric_outcome(outcome)
     miss = f"({table.column(predicted).number if predicted else table.score} - {truth})"
     value = {"absolute": f"ABS{miss}", "squared": f"{miss} * {miss}", "signed": miss}[error]
-    return await means_of(table, value, f"mean {error} error")
+    totals = await means_of(table, value, f"mean {error} error")
+    return totals if error == "signed" else replace(totals, better="lower")

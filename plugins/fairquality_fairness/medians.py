@@ -8,16 +8,18 @@ import numpy as np
 
 import fairquality as fq
 from fairquality import toolkit as tk
-from fairquality_fairness.means import number_of
+from fairquality_fairness.means import Means, number_of
 from fairquality_fairness.rates import ESTIMATE
 
-_MOST_EXACT = 500_000
+_LARGE = 30
 _SLACK = 1e-10
 
 
 @dataclass(frozen=True)
 class Medians(tk.Sums):
     """Its terms are the levels of a number."""
+
+    is_in_units = True
 
     levels: fq.Floats
     is_exact: bool
@@ -42,7 +44,47 @@ class Medians(tk.Sums):
         upper = (shares >= 1 - (rank - 1) / self.n - _SLACK).argmax(axis=0)
         ends = np.r_[_outward(self.levels[0], math.floor), self.levels, _outward(self.levels[-1], math.ceil)]
         step = 0 if self.is_exact else 1  # a level's rows lie between the means of its neighbours
-        return np.where(rank > 0, ends[1 + lower - step], ends[0]), np.where(rank > 0, ends[1 + upper + step], ends[-1])
+        low, high = (
+            np.where(rank > 0, ends[1 + lower - step], ends[0]),
+            np.where(rank > 0, ends[1 + upper + step], ends[-1]),
+        )
+        for group in np.flatnonzero(rank == 1):  # its bounds are its lowest and highest values
+            low[group], high[group] = _outward(low[group], math.floor), _outward(high[group], math.ceil)
+        return low, high
+
+    def beside(self, stratum: tk.Ints, group: tk.Ints, shares: fq.Floats, other: int) -> fq.Floats:
+        """The weighted mean of the strata's medians. The median of their mix would see only the middle strata."""
+        their_rows = np.bincount(stratum, np.nan_to_num(self.n) * (group == other)).astype(np.float64)[stratum]
+        weight = self.rows[1] * shares[stratum, other]
+        medians = np.nan_to_num(self._as_if_of(their_rows))
+        return tk.divide(np.bincount(group, weight * medians), np.bincount(group, weight))
+
+    def _as_if_of(self, rows: fq.Floats) -> fq.Floats:
+        """The median to expect of so many of each cell's rows, where it has more.
+
+        The median of a few skewed values lies near their mean, so cells of unequal sizes would differ for that alone.
+        """
+        from scipy.special import betainc
+
+        n, rows = np.nan_to_num(self.n), rows.clip(min=1)
+        is_larger = n > rows + _SLACK
+        # Where the drawn rows' median falls among the cell's is a Beta of this shape, by its variance.
+        shape = (tk.divide((rows + 2) * (n - 1), n - rows) - 1) / 2
+        level, cell = np.nonzero((self.layers[1] > 0) & is_larger)
+        above = self._shares()[level, cell].clip(max=1)
+        below = (above - self.layers[1][level, cell] / self.rows[1][cell]).clip(min=0)
+        chance = betainc(shape[cell], shape[cell], above) - betainc(shape[cell], shape[cell], below)
+        return np.where(is_larger, np.bincount(cell, chance * self.levels[level], len(n)), self.p)
+
+    def within(self, stratum: tk.Ints) -> tk.Sums:
+        """As sure as means would be, less what a median loses: π / 2 if normal, or what a cell's bounds show."""
+        centre = float(np.median(self.levels))
+        terms = np.vander(self.levels - centre, 3, increasing=True).T
+        means = Means(terms @ self.layers, centre, variance=0, borrowed=1).within(stratum)
+        large, loss = np.flatnonzero(self.n >= _LARGE), np.full(len(stratum), np.pi / 2)
+        own, of_means = (sums.estimates(large).errors for sums in (self, means))
+        loss[large] = np.fmax(loss[large], tk.divide(own, of_means) ** 2)
+        return means.loosened(loss)
 
 
 def _outer_rank(n: fq.Floats, alpha: float) -> fq.Floats:
@@ -53,7 +95,7 @@ def _outer_rank(n: fq.Floats, alpha: float) -> fq.Floats:
 
 
 def _outward(value: float, direction: Callable[[float], int]) -> float:
-    """To two digits, since the end of a column is somebody's value."""
+    """To two digits, since an extreme value can single somebody out."""
     unit = 10.0 ** (math.floor(math.log10(abs(value))) - 1) if value else 1
     return direction(value / unit) * unit
 
@@ -61,7 +103,7 @@ def _outward(value: float, direction: Callable[[float], int]) -> float:
 def _medians(h: tk.Histogram) -> tuple[Medians, tk.Ints]:
     """And each level's term. Levels share a term if there are too many, but never those that hold a median."""
     band = h.affordable_bands()
-    medians = Medians(h.layers(band[h.level], band.max() + 1), h.band_values(band), h.is_exact)
+    medians = Medians(h.layers(band[h.level], band.max() + 1), h.band_values(band), bool(h.is_single.all()))
     if len(medians.levels) == len(band):
         return medians, band
     order = np.cumsum(h.weight)  # the cells are in order of group and level
@@ -74,15 +116,6 @@ def _medians(h: tk.Histogram) -> tuple[Medians, tk.Ints]:
     return Medians(h.layers(band[h.level], band.max() + 1), h.band_values(band), is_exact=False), band
 
 
-async def _sharpened(table: fq.Table, x: str, h: tk.Histogram) -> tk.Histogram:
-    """With each value as its own level, within the levels that hold a group's median."""
-    medians, band = _medians(h)
-    central = np.flatnonzero(np.isin(band, np.array(medians.middle())[:, medians.has_value]))
-    if h.people[np.isin(h.level, central)].sum() > _MOST_EXACT:
-        return h
-    return await tk.Histogram.of(table, x, key=h.key, exact_in=h.key_values[central].tolist())
-
-
 @tk.estimate(
     title="Equal medians",
     function="a group's median",
@@ -93,7 +126,9 @@ async def median_parity(table: fq.Groups, *, outcome: str | None = None) -> tk.T
     """Is the median of the column `outcome`, else of the score, the same in each group?"""
     value, name = number_of(table, outcome)
     h = await tk.Histogram.of(table, value)
-    if not (h.is_exact or table.most_levels):
-        h = await _sharpened(table, value, h)
+    if not h.is_single.all():
+        rough, band = _medians(h)
+        central = np.isin(band, np.array(rough.middle())[:, rough.has_value])
+        h = await h.sharpened(table, value, "TRUE", np.flatnonzero(central))
     traits = [tk.Trait.of(table, f"({value} <= {h.quantile(share)!r})") for share in (0.25, 0.5, 0.75)]
     return tk.Totals.of(h.tally, _medians(h)[0], traits, phrase=f"median {name}")

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 import fairquality as fq
@@ -76,6 +77,9 @@ def scoring_rate(c: AgainstMedian, *, ties: Literal["worse", "evenly"] = "worse"
 class Areas(tk.Sums):
     """Areas under the ROC curve. Its terms are the score's levels among the negatives, and then among the positives."""
 
+    is_single: NDArray[np.bool_]
+    """For each level, whether it is one value. In any other, a tie may hide either order."""
+
     def _sides(self) -> tuple[fq.Floats, fq.Floats]:
         negatives, positives = np.split(self.layers, 2, axis=1)
         return negatives, positives
@@ -90,7 +94,10 @@ class Areas(tk.Sums):
         return tk.divide((positives * self._placements()[1]).sum(axis=0), positives.sum(axis=0)).clip(0, 1)
 
     def bounds(self, alpha: float) -> tuple[fq.Floats, fq.Floats]:
-        return tk.clopper_pearson(*self._as_rate, alpha)
+        negatives, positives = (side[1][~self.is_single] / side[1].sum(axis=0) for side in self._sides())
+        unknown = (negatives * positives).sum(axis=0) / 2
+        low, high = tk.clopper_pearson(*self._as_rate, alpha)
+        return low - unknown, high + unknown
 
     @cached_property
     def _as_rate(self) -> tuple[fq.Floats, fq.Floats]:
@@ -118,7 +125,7 @@ async def auc_parity(table: fq.Groups) -> tk.Totals:
     h = await tk.Histogram.of(table, score, label)
     band = h.affordable_bands(copies=2)
     bands = int(band.max()) + 1
-    areas = Areas(h.layers(band[h.level] + bands * h.positive.astype(np.int64), 2 * bands))
+    areas = Areas(h.layers(band[h.level] + bands * h.positive.astype(np.int64), 2 * bands), h.single_bands(band))
     traits = tk.binary_traits(label, f"{score} > {h.quantile(0.5)!r}")
     return tk.Totals.of(h.tally, areas, [tk.Trait.of(table, *trait) for trait in traits[2:]])
 

@@ -18,7 +18,7 @@ from fairquality_search.ranking import Found
 LISTED = 5
 MOST_COMBINATIONS = 20_000
 _FEW_CELLS = 200_000
-_LEVELS = 1000
+_MOST_TERMS = 2_000_000
 
 
 class Searched(fq.Groups):
@@ -72,7 +72,8 @@ class Search:
     async def families(self, people: int) -> list[tuple[str | None, Subgroups]]:
         crossings = _crossings(self.sizes, people, self.depth, self._few_cells)
         homes = {subset: columns for columns in crossings for subset in _subsets(columns, self.depth)}
-        cells = dict(zip(crossings, await fq.together(map(self.cells, crossings)), strict=True))
+        each = replace(self, table=replace(self.table, most_terms=self.table.most_terms // len(crossings)))
+        cells = dict(zip(crossings, await fq.together(map(each.cells, crossings)), strict=True))
         return [(part, c.subgroups(subset)) for subset, home in homes.items() for part, c in cells[home].items()]
 
     async def distinct(self, leaders: list[Found], people: int, alpha: float) -> list[Found]:
@@ -124,7 +125,7 @@ async def worst_subgroup(
     if sum(comb(len(table.by), size) for size in range(1, depth + 1)) > MOST_COMBINATIONS:
         raise fq.InputError(f"The search is over the limit of {MOST_COMBINATIONS:,} sets of columns. Lower `depth`.")
     params = dict(tk.validate(measure.parameters, params or {}))
-    table, whole = replace(table, most_levels=_LEVELS), replace(table, most_levels=_LEVELS, by=())
+    table, whole = replace(table, most_terms=_MOST_TERMS), replace(table, by=())
     found: list[Any] = await fq.together([tk.totals_of(whole, measure, **params), *map(table.grouping, table.by)])
     everyone, names = found[0], [grouping.names for grouping in found[1:]]
     sizes, people = [len(values) - 1 or 1 for values in names], int(everyone.size.sum())

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from fairquality.basics.errors import InputError
-from fairquality.basics.validation import Model
+from fairquality.basics.validation import Model, model_in
 from fairquality.catalog.model import Catalog, Data, Declaration, SecondTable
 from fairquality.register.register import Register
 
@@ -27,6 +27,18 @@ def _check_keys(base: type[Model], added: Mapping[Any, str]) -> None:
             if field.is_required():
                 raise InputError(f"The key '{key}' of {plugin} needs a default, since most catalogs will lack it.")
             owners[key] = plugin
+        _refuse_lenient_parts(model, plugin, set())
+
+
+def _refuse_lenient_parts(model: type[BaseModel], plugin: str, seen: set[type[BaseModel]]) -> None:
+    """By default, pydantic drops a misspelt key in silence."""
+    if model.model_config.get("extra", "ignore") == "ignore":
+        raise InputError(
+            f"{model.__name__} of {plugin} would ignore unknown keys. Base it on fairquality.toolkit.Model."
+        )
+    for part in {model_in(field.annotation) for field in model.model_fields.values()} - seen:
+        if part:
+            _refuse_lenient_parts(part, plugin, seen | {model, part})
 
 
 @lru_cache(maxsize=8)

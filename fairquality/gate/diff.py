@@ -17,8 +17,13 @@ from fairquality.stats.gaps import Options
 
 # Together they hold false alarms to 5%.
 SHIFTS_ALPHA, GONE_ALPHA = 0.04, 0.01
-Kind = Literal["worse", "better", "other"]
-_SECTIONS: dict[Kind, str] = {"worse": "Worse", "better": "Better", "other": "Other changes"}
+Kind = Literal["worse", "warning", "better", "other"]
+_SECTIONS: dict[Kind, str] = {
+    "worse": "Worse",
+    "warning": "Worse, in checks that only warn",
+    "better": "Better",
+    "other": "Other changes",
+}
 _MOST_ROWS = 100
 
 
@@ -183,6 +188,8 @@ class Diff:
     def conclusion(self) -> str:
         worse = len({change.identity for change in self.worse})
         text = f"{w.counted(worse, 'result')} got worse." if worse else "Nothing got worse beyond chance."
+        if warned := dict.fromkeys(self.title_of(c.identity) for c in self.changes if c.kind == "warning"):
+            text = f"{text if worse else 'The gate passes.'} Worse, in checks that only warn: {listed(warned, 3)}."
         if changed := redefined(*self.audits[-2:]):
             text += f" The audits differ in {listed(f'`{key}`' for key in changed)}."
         if self.standing:
@@ -265,7 +272,7 @@ def diff(*audits: AuditFile) -> Diff:
 
 def _if_worse(result: Result) -> Kind:
     """A check that only warns does not fail the gate either."""
-    return "other" if result.severity == "warn" else "worse"
+    return "warning" if result.severity == "warn" else "worse"
 
 
 def _same_check(old: Result, new: Result) -> bool:

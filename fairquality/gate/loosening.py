@@ -5,6 +5,7 @@ from typing import Any
 
 from fairquality.basics.errors import listed
 from fairquality.basics.text import fold
+from fairquality.catalog.model import Catalog
 from fairquality.reports import wording as w
 from fairquality.results.model import AuditFile, Result
 from fairquality.stats.gaps import Options
@@ -19,6 +20,8 @@ def loosening(old: Result, new: Result, before: AuditFile, after: AuditFile) -> 
         return "It was loosened: it only warns now."
     if old.verdict == "fail" and new.verdict != "fail" and (changed := _own_keys_changed(old, new)):
         return f"It no longer fails, but its own {listed(changed)} has changed."
+    if old.verdict == "fail" and new.verdict != "fail" and _is_rewritten(new.measure, before, after):
+        return "It no longer fails, but its measure has been rewritten."
     (old_min, old_max), (new_min, new_max) = (_ends(result) for result in (old, new))
     if new_min < old_min or new_max > old_max:
         return f"Its limit was loosened, from {w.limit_of(old.limit)} to {w.limit_of(new.limit)}."
@@ -42,10 +45,23 @@ def loosening(old: Result, new: Result, before: AuditFile, after: AuditFile) -> 
 
 def redefined(before: AuditFile, after: AuditFile) -> list[str]:
     """The changed keys that say who counts and what is good. A new prediction or score is a new model instead."""
-    old, new = (record.catalog.resolved.get("data", {}) for record in (before, after))
+    old, new = (
+        record.catalog.resolved.get("data", {}) | {"unit": record.data.unit and record.data.unit.column}
+        for record in (before, after)
+    )
     defaults = dict.fromkeys(["where", "label", "outcome", "weight", "count", "unit", "missing", "derive"])
     defaults["favourable"] = "positive"
-    return [key for key, usual in defaults.items() if (old.get(key) or usual) != (new.get(key) or usual)]
+    changed = [key for key, usual in defaults.items() if (old.get(key) or usual) != (new.get(key) or usual)]
+    was, now = before.catalog.resolved, after.catalog.resolved
+    sections = sorted((was.keys() | now.keys()) - Catalog.model_fields.keys())  # those of plugins
+    return changed + [key for key in sections if was.get(key) != now.get(key)]
+
+
+def _is_rewritten(measure: str, before: AuditFile, after: AuditFile) -> bool:
+    """Outside of a release: a plugin file's hash has changed, or the function has, under one version."""
+    old, new = before.measures[measure], after.measures[measure]
+    was, now = before.plugins.get(old.plugin, ""), after.plugins.get(new.plugin, "")
+    return old.function != new.function if was == now else now.startswith("sha256:")
 
 
 def _own_keys_changed(old: Result, new: Result) -> list[str]:

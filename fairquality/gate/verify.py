@@ -12,6 +12,7 @@ from fairquality.reports import wording as w
 from fairquality.results.model import AuditFile
 
 _VARYING = {"name", "notes"}
+_IN_ANY_RELEASE = {"verdict", "value", "interval", "rows"}
 
 
 def verify(
@@ -58,10 +59,15 @@ def _differences(old: AuditFile, new: AuditFile) -> Iterator[str]:
     stored, fresh = ({result.identity: result for result in record.all_results} for record in (old, new))
     if len(old.all_results) - len(stored) != len(new.all_results) - len(fresh):
         yield "The audit file repeats a result."
+    fields = (
+        None
+        if all(new.plugins.get(name, version) == version for name, version in old.plugins.items())
+        else _IN_ANY_RELEASE
+    )
     for identity, result in (stored | fresh).items():
         if identity not in stored or identity not in fresh:
             yield f"The result {w.title_of(result)} is {'new' if identity in fresh else 'gone'}."
-        elif change := first_difference(stored[identity].model_dump(), result.model_dump()):
+        elif change := first_difference(stored[identity].model_dump(include=fields), result.model_dump(include=fields)):
             yield f"The result {w.title_of(result)} differs: {change}."
     rest = {"verdict", "title", "suppress_below", "requirements", "report"}
     if change := first_difference(old.model_dump(include=rest), new.model_dump(include=rest)):

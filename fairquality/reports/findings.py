@@ -72,9 +72,13 @@ def _stands_out(result: Result, record: AuditFile) -> bool:
         return False
     if synthesis.better == "higher":
         return result.interval[1] < 0.8
-    # Nobody has said what a sizeable gap would be in the units of an unbounded value.
-    is_bounded = result.group_kind == "share" or None not in record.measures[result.measure].range
-    return is_bounded and result.interval[0] > 0.05
+    if result.group_kind == "share" or None not in record.measures[result.measure].range:
+        return result.interval[0] > 0.05
+    # An unbounded value has no points to count, so its gap is held against a quarter of one row's standard deviation.
+    spreads = [
+        (g.interval[1] - g.interval[0]) / 4 * (g.effective_n or g.n or 0) ** 0.5 for g in result.groups if g.interval
+    ]
+    return result.interval[0] > min(spreads, default=0) / 4
 
 
 def _topic(result: Result, meta: Metadata) -> tuple[str, str, tuple[str, ...]]:
@@ -137,7 +141,7 @@ def _finding(kind: str, results: list[Result], record: AuditFile) -> Finding:
 def _with_own_words(finding: Finding) -> Finding:
     """With the check's title, its owner, and whether it only warns."""
     result, headline = finding.result, finding.headline
-    if name := result.title or (result.id if result.own else None):
+    if name := result.title or (result.id if result.own and not result.id.startswith(result.measure) else None):
         finding = replace(finding, headline=f"{name}: {headline[0].lower()}{headline[1:]}", claim=None)
     if result.is_warning:
         finding = replace(finding, verdict="info", headline=f"Warning: {finding.headline}", claim=None)
@@ -243,7 +247,7 @@ def _contrast(result: Result, meta: Metadata, record: AuditFile) -> list[str]:
 def _higher_is(result: Result, meta: Metadata) -> str | None:
     """Whether a higher value is "better" or "worse" for a group, if that is known."""
     if result.group_value:
-        return {"higher": "better", "lower": "worse", None: None}[meta.better]
+        return {"higher": "better", "lower": "worse", None: None}[result.better or meta.better]
     stated = meta.wording.higher_is if meta.wording and not result.part else None
     if stated not in ("positive", "negative"):
         return stated

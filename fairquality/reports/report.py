@@ -154,6 +154,8 @@ class Report:
             facts["Data"] += f", as of {declared['as_of']}"
         if unit := data.unit:
             facts["People"] = f"{unit.people:,}, by {unit.column}. Intervals allow for a person's rows being alike"
+            if unit.placeholders:
+                facts["People"] += f". Each row with {listed(unit.placeholders)} there counts as another person"
             if unit.is_guessed:
                 facts["People"] += ". That column was guessed: name another with --unit, or give --unit none"
         if undecided := scope.undecided(self.audit):
@@ -264,8 +266,8 @@ class Report:
         return steps or ["Check that the limits suit this use, and audit again when the data or the decisions change."]
 
     @cached_property
-    def overview(self) -> dict[str, tuple[Verdict, str, str | None]]:
-        """Each characteristic's worst verdict, its counts of verdicts, and its lowest rating."""
+    def overview(self) -> dict[str, tuple[Verdict, bool, str, str | None]]:
+        """Each characteristic's worst verdict, whether it warns, its counts of verdicts, and its lowest rating."""
         found = {}
         for name, checks in self.sections.items():
             results = [result for check in checks for result in check.results]
@@ -275,7 +277,8 @@ class Report:
                 for r in c.results
                 if r.rating and r.value is not None
             ]
-            found[name] = worst(result.effect for result in results), _tally(results), min(rated)[1] if rated else None
+            verdict, warns = worst(result.effect for result in results), any(result.is_warning for result in results)
+            found[name] = verdict, warns, _tally(results), min(rated)[1] if rated else None
         return found
 
     @cached_property

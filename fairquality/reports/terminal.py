@@ -33,7 +33,10 @@ def summary(report: Report) -> str:
     audit = report.audit
     lines = [typer.style(wrapped(audit.title), bold=True)]
     lines += [wrapped(text, f"  {name:<14}") for name, text in report.subject.items()]
-    lines += ["", loud(f"{w.VERDICTS[audit.verdict].upper()}. {report.conclusion}", audit.verdict)]
+    lines += [
+        "",
+        loud(f"{w.verdict_of(audit.verdict, audit.only_warns)[1].upper()}. {report.conclusion}", audit.verdict),
+    ]
     for finding in report.findings:
         lines += [
             "",

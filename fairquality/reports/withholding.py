@@ -54,7 +54,7 @@ def _without(result: Result, small: set[Key]) -> Result:
 
 
 def _reason(reason: Reason, small: set[Key]) -> Reason:
-    if reason.code == "no_value":  # that a group has no rate tells what all of its people got
+    if reason.code in ("no_value", "undefined"):  # that a group has no rate tells what all of its people got
         return reason.model_copy(update={"groups": ()})
     if reason.code == "more_rows" and not small.isdisjoint(reason.groups):  # and so do the rows that it needs
         return Reason.of("tiny", sorted(small))

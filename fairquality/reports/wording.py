@@ -31,6 +31,11 @@ _SIDES = {
 }
 
 
+def verdict_of(verdict: Verdict, warns: bool = False) -> tuple[str, str]:
+    """Its mark and its name. A warning is shown in place of any verdict that would not stop a reader."""
+    return ("!", "Warning") if warns and verdict in ("pass", "info") else (MARKS[verdict], VERDICTS[verdict])
+
+
 def number(value: float | None, unlike: Iterable[float | None] = (), digits: int = 4) -> str:
     """Rounded, but never into 1 or a limit that it is not."""
     if value is None:
@@ -73,7 +78,11 @@ def scope_of(result: Result) -> str:
 
 def place_of(result: Result) -> str:
     """Its own rows and outcomes, its stratum and its split."""
-    own = (f"where {sql}" if key == "where" else f"{key} {sql}" for key, sql in result.own.items())
+    own = (
+        f"where {sql}" if key == "where" else f"{key} {sql}"
+        for key, sql in result.own.items()
+        if key in ("where", *result.uses)
+    )
     strata = (f"adjusted for {c}" if v == "*" else f"where {c} is {v}" for c, v in (result.within or {}).items())
     return ", ".join(filter(None, [*own, *strata, result.table and f"in {result.table}"]))
 
@@ -98,10 +107,10 @@ def who(by: Sequence[str], key: Key) -> str:
     )
 
 
-def event_of(meta: Metadata, favourable: str | None, part: str | None = None) -> str:
+def event_of(meta: Metadata, favourable: str | None, part: str | None = None, who: str = "people who") -> str:
     """What a rate is the share of."""
     if not meta.wording or part:
-        return f"rate ({meta.title.lower()}{f': {part}' if part else ''})"
+        return f"rate ({meta.title.lower()}{f': {_part(part)}' if part else ''})"
     names = _SIDES[favourable]
     among, event = (
         text.replace("{positive}", names[0]).replace("{negative}", names[1])
@@ -109,7 +118,7 @@ def event_of(meta: Metadata, favourable: str | None, part: str | None = None) ->
     )
     if meta.kind == "rule":
         return f"share of records that {event}"
-    return f"share of people who {event}" + (f", among those {among}" if among else "")
+    return f"share of {who} {event}" + (f", among those {among}" if among else "")
 
 
 def joined(words: Iterable[str], most: int = 5) -> str:
@@ -138,8 +147,14 @@ def group_number(result: Result) -> Callable[[float | None], str]:
 def group_value_of(result: Result, meta: Metadata) -> str:
     """What a group's value is."""
     if result.group_value:
-        return qualified(result.group_value, result.part)
-    return event_of(meta, result.favourable, result.part) if result.synthesis else "value of each group"
+        return qualified(result.group_value, _part(result.part))
+    who = "cases that" if any(group.units for group in result.groups) else "people who"
+    return event_of(meta, result.favourable, result.part, who) if result.synthesis else "value of each group"
+
+
+def _part(name: str | None) -> str | None:
+    """A class that is a code makes no sense alone."""
+    return f"class {name}" if name and not name[0].isalpha() else name
 
 
 def estimate_of(result: Result, group: Group) -> str:
@@ -200,6 +215,9 @@ def caveats_of(result: Result) -> list[str]:
             f"Adjusting for {' and '.join(result.within or ())} reverses who is ahead: {low} has a lower {noun} than "
             f"{high} when all rows are pooled, and a higher one once adjusted."
         )
+    if result.favourable and "prediction" in result.own and "prediction" in result.uses:
+        answer = "true" if result.favourable == "positive" else "false"
+        sentences.append(f"Here it is good for the person when {result.own['prediction']} is {answer}.")
     if result.is_warning:
         sentences.append("This check only warns, and does not change the audit's verdict.")
     if result.perfect_misses and not result.summary:

@@ -1,14 +1,14 @@
 """Arrays and Series that are given in place of columns' names, with a table or without one."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from fairquality.basics.errors import InputError
+from fairquality.basics.errors import InputError, listed
 from fairquality.basics.text import fold
 from fairquality.sources.frame import Frame
 from fairquality.sources.memory import from_frame, from_series
@@ -50,7 +50,7 @@ class WithArrays:
         if _is_pandas(self.table, "DataFrame"):
             named.append(("the table", self.table.index))
         if len({length for _, length in lengths}) > 1:
-            raise InputError(f"The lengths disagree: {', '.join(f'{name} has {n:,}' for name, n in lengths)}.")
+            raise InputError(f"The lengths disagree: {listed(f'{name} has {n:,}' for name, n in lengths)}.")
         for name, index in named[1:]:
             if not index.equals(named[0][1]):
                 raise InputError(
@@ -88,7 +88,7 @@ def set_apart(table: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, An
     if options.get("sensitive") is not None:
         options["sensitive"] = [named("sensitive", *each) for each in _groups(options["sensitive"], table)]
     for role in _ROLES:
-        given = options.get(role)
+        given = list(options[role]) if isinstance(options.get(role), Iterator) else options.get(role)
         if isinstance(given, Mapping) and "classes" in given:
             options[role] = {**given, "classes": named(role, given["classes"])}
         elif _is_array(given):
@@ -102,6 +102,8 @@ def _groups(sensitive: Any, table: Any) -> list[tuple[Any, Any]]:
     """Each column's name or values, and what the values are called."""
     if isinstance(sensitive, Mapping):
         return [(values, str(name)) for name, values in sensitive.items()]
+    if _is_pandas(sensitive, "MultiIndex"):
+        sensitive = sensitive.to_frame(index=False)
     if _has_named_columns(sensitive):
         return [(sensitive[name], str(name)) for name in sensitive.columns]
     if isinstance(sensitive, np.ndarray) and sensitive.ndim == 2:
@@ -115,6 +117,8 @@ def _groups(sensitive: Any, table: Any) -> list[tuple[Any, Any]]:
     if isinstance(sensitive, str) or hasattr(sensitive, "__array__"):
         return [(sensitive, None)]
     items = list(sensitive)
+    if items and all(isinstance(item, list | tuple) and len(item) < len(items) for item in items):  # these are rows
+        return [(list(values), None) for values in zip(*items, strict=False)]
     if table is None and not any(map(_is_array, items)):
         return [(items, None)]
     return [(item if _is_array(item) else str(item), None) for item in items]

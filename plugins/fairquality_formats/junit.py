@@ -14,6 +14,11 @@ class Case(NamedTuple):
     name: str
     verdict: "tk.Verdict"
     text: str
+    warns: bool
+
+    @property
+    def tag(self) -> str | None:
+        return "skipped" if self.warns and self.verdict == "pass" else TAGS.get(self.verdict)
 
 
 def _case(result: fq.Result) -> Case:
@@ -21,7 +26,7 @@ def _case(result: fq.Result) -> Case:
     limit = f"The limit is {w.limit_of(result.limit)}." if result.limit else None
     return Case(
         w.title_of(result),
-        "inconclusive" if result.is_warning else result.verdict,
+        result.effect if result.is_warning else result.verdict,
         " ".join(
             filter(
                 None,
@@ -35,6 +40,7 @@ def _case(result: fq.Result) -> Case:
                 ],
             )
         ),
+        result.is_warning,
     )
 
 
@@ -49,11 +55,11 @@ def junit(report: fq.Report) -> str:
     suites = {name: [_case(r) for check in checks for r in check.results] for name, checks in report.sections.items()}
     if requirements := report.audit.requirements:
         suites["requirements"] = [
-            Case(f"{r.clause or r.id} {r.title}", r.verdict, f"Evidence: {r.status}.") for r in requirements
+            Case(f"{r.clause or r.id} {r.title}", r.verdict, f"Evidence: {r.status}.", r.warns) for r in requirements
         ]
 
     def counts(cases: list[Case]) -> dict[str, str]:
-        tags = [TAGS.get(case.verdict) for case in cases]
+        tags = [case.tag for case in cases]
         totals = {"failures": "failure", "errors": "error", "skipped": "skipped"}
         return {"tests": str(len(cases)), **{name: str(tags.count(tag)) for name, tag in totals.items()}}
 
@@ -63,7 +69,7 @@ def junit(report: fq.Report) -> str:
         suite = ET.SubElement(root, "testsuite", counts(cases), name=_safe(name))
         for case in cases:
             element = ET.SubElement(suite, "testcase", name=_safe(case.name), classname=_safe(f"fairquality.{name}"))
-            if tag := TAGS.get(case.verdict):
-                ET.SubElement(element, tag, message=_safe(f"{w.VERDICTS[case.verdict]}. {case.text}"))
+            if tag := case.tag:
+                ET.SubElement(element, tag, message=_safe(f"{w.verdict_of(case.verdict, case.warns)[1]}. {case.text}"))
     ET.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ET.tostring(root, encoding="unicode") + "\n"

@@ -33,8 +33,8 @@ def _listing(listing: fq.Listing, most: int) -> Iterator[str]:
     yield _table(listing.header, (row.cells for row in listing.items), most)
 
 
-def _verdict(verdict: "tk.Verdict") -> str:
-    return f"{w.MARKS[verdict]} {w.VERDICTS[verdict]}"
+def _verdict(verdict: "tk.Verdict", warns: bool = False) -> str:
+    return " ".join(w.verdict_of(verdict, warns))
 
 
 def _of_page(page: fq.Page) -> Iterator[str]:
@@ -51,12 +51,12 @@ def _of_page(page: fq.Page) -> Iterator[str]:
 def _of_report(report: fq.Report) -> Iterator[str]:
     audit = report.audit
     yield f"## {_text(audit.title)}"
-    yield f"**{_verdict(audit.verdict)}.** {_text(report.conclusion)}"
+    yield f"**{_verdict(audit.verdict, audit.only_warns)}.** {_text(report.conclusion)}"
     yield "\n".join(f"- {name}: {_text(text)}" for name, text in report.subject.items())
     yield from map(_text, filter(None, [audit.report.notice]))
     yield from (f"**{w.MARKS[f.verdict]} {_text(f.headline)}.** {_text(f.text)}" for f in report.findings)
     if audit.requirements:
-        rows = ((r.clause or r.id, r.title, r.status, _verdict(r.verdict)) for r in audit.requirements)
+        rows = ((r.clause or r.id, r.title, r.status, _verdict(r.verdict, r.warns)) for r in audit.requirements)
         yield _table(("Clause", "Requirement", "Evidence", "Verdict"), rows, 40)
     if published := [r for r in audit.requirements if r.show == "groups"]:
         items = ((r, item) for r in audit.requirements for item in r.evidence if item.kind == "declaration")
@@ -68,7 +68,11 @@ def _of_report(report: fq.Report) -> Iterator[str]:
             for r in shown
         )
         yield _table(("Verdict", "Check", "Value", "95% interval", "Limit"), cells)
-    for title, lines in (("Not assessed", report.unassessed_in_brief), ("Next", report.next_steps)):
+    for title, lines in (
+        ("Not assessed", report.unassessed_in_brief),
+        ("Notes", audit.data.notes),
+        ("Next", report.next_steps),
+    ):
         yield from [f"**{title}**", "\n".join(f"- {_text(line)}" for line in lines[:5])] if lines else []
 
 

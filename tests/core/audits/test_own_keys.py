@@ -49,6 +49,7 @@ def test_a_funnel_is_one_audit_in_one_scan(monkeypatch):
 def test_a_checks_own_keys_give_what_an_audit_of_its_own_would(measure):
     table = FUNNEL.with_columns(stage=pl.when(pl.col("pay") > 3).then("stage"))
     keys = {"where": "stage >= 2", "prediction": "stage >= 3", "score": "pay"}
+    keys = {"where": keys["where"]} if measure in ("gini_balance", "duplicate_records") else keys
     own, alone = one(table, measure, params=keys, sensitive="sex"), one(table, measure, sensitive="sex", **keys)
     assert own.model_copy(update={"own": {}}) == alone
 
@@ -151,3 +152,61 @@ def test_bins_on_dates():
     assert values(found) == {"<2024-01-01": 1, "2024-01-01 to <2024-02-01": 0, ">=2024-02-01": 0}
     with pytest.raises(fq.InputError, match="bins should be dates"):
         gap(table, by="day", columns={"day": {"bins": [2024]}})
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("CASE WHEN x > 5 THEN 2 ELSE 1 END", {"1": 1, "2": 1}),
+        ("CASE x WHEN 9 THEN 'Top' ELSE 'Rest' END", {"Rest": 1, "Top": 1}),
+        ("CASE WHEN x > 5 THEN 2 WHEN x IS NULL THEN 0 ELSE 1 END", {"0": 1, "1": 1, "2": 1}),
+        ("CASE WHEN k = 3 THEN 3 WHEN x > 5 THEN 2 ELSE 1 END", {"1": 1, "2": 1, "3": 1}),
+        ("YEAR(d) || '-Q' || QUARTER(d)", {"2024-Q2": 3}),
+    ],
+)
+def test_a_blank_does_not_fall_through_to_else(sql, expected):
+    table = {"x": [1, 9, None], "k": [1, 2, 3], "d": [date(2024, 5, 1)] * 3}
+    found = one(table, "gini_balance", by="new", derive={"new": sql})
+    assert {group.key[0]: group.n for group in found.groups} == expected
+
+
+def test_what_is_favourable_is_asked_again_for_another_outcome():
+    table = FUNNEL.with_columns(rejected=pl.col("stage") < 3, picked=pl.col("stage") == 3, word=pl.lit("yes"))
+
+    def run(own, **data):
+        return fq.audit(table, {"checks": [STAGES[0] | {"prediction": own}]}, sensitive="sex", **data)
+
+    for prediction, data in (
+        ("rejected", {"prediction": "stage >= 2", "favourable": "positive"}),
+        ("picked", {"prediction": "rejected", "favourable": "negative"}),
+        ("final", {"derive": {"final": "NOT NOT rejected"}}),
+    ):
+        with pytest.raises(fq.InputError, match="which side is good"):
+            run(prediction, **data)
+    assert (
+        run("stage < 3", prediction="stage < 2", favourable="negative").results[0].value
+        == run("picked").results[0].value
+    )
+    with pytest.raises(fq.InputError, match="names 'yse'"):
+        run("said", derive={"said": "word = 'yse'"})
+
+
+def test_a_checks_own_outcome_that_it_does_not_read_is_an_error():
+    with pytest.raises(fq.InputError, match="does not read the check's own score"):
+        one(FUNNEL, "impact_ratio", params={"score": "pay"}, by="sex", prediction="stage > 1")
+
+
+def test_a_warning_is_called_one_everywhere():
+    def run(table):
+        catalog = {
+            "checks": [STAGES[1] | {"severity": "warn"}],
+            "requirements": [{"id": "1", "title": "Fair", "checks": "offer"}],
+        }
+        return fq.audit(table, catalog, sensitive="sex")
+
+    found = run(FUNNEL)
+    for ending in ("html", "md", "xml"):
+        text = found.render(ending)
+        assert ("Warning" in text, "No limit" in text, "Inconclusive" in text) == (True, False, False)
+    changes = fq.diff(run(FUNNEL.with_columns(pl.col("sex").shuffle(0))), found)
+    assert (changes.worse, "only warn: offer" in changes.conclusion) == ([], True)

@@ -41,7 +41,12 @@ def test_arrays_with_or_without_a_table(form, tmp_path):
 
 
 def test_several_groups_keep_their_names_and_two_series_may_share_one():
-    for groups in (TABLE[["g", "y"]], {"g": TABLE.g, "y": list(TABLE.y)}, [TABLE.g, TABLE.y]):
+    for groups in (
+        TABLE[["g", "y"]],
+        {"g": TABLE.g, "y": list(TABLE.y)},
+        [TABLE.g, TABLE.y],
+        pd.MultiIndex.from_frame(TABLE[["g", "y"]]),
+    ):
         found = fq.audit(sensitive=groups, label=TABLE.y, prediction=TABLE.p.rename("y"))
         assert [result.by for result in found["impact-ratio"]] == [("g",), ("y",), ("g", "y")]
         assert found["impact-ratio"][0].value == AUDIT["impact-ratio"][0].value
@@ -93,4 +98,8 @@ def test_a_regression_is_audited_like_a_classifier_and_the_error_says_how():
     expected = {name: mean_absolute_error(price[g == name], guess[g == name]) for name in "AB"}
     assert (found.verdict, values(found["error-ratio"][0])) == ("fail", approx(expected))
     assert fq.audit(sensitive=g, outcome=price, score=price + random.normal(size=4000) * 1e4).verdict == "pass"
+    biased = fq.audit(
+        sensitive=g, outcome=price, score=price + np.where(g == "A", 1e3, -1e3) + random.normal(size=4000)
+    )
+    assert "mean signed error differs" in fq.Report(biased).findings[0].headline
     assert fq.audit(sensitive=g, outcome=price).verdict == "inconclusive"

@@ -256,6 +256,7 @@ def test_a_plugins_section_is_validated_and_never_given_in_vain():
     assert [run(5, measure).verdict for measure in ("spent", "complete_records")] == ["pass", "inconclusive"]
     with pytest.raises(fq.InputError, match="budget: should be a valid integer"):
         run("much", "spent")
+    assert "differ in `budget`" in fq.diff(run(0, "spent"), run(5, "spent")).worse[0].text
 
 
 def test_each_hook_has_a_built_in_implementer_and_is_in_the_manual():

@@ -41,11 +41,26 @@ def test_the_effective_size_is_that_of_the_cluster_robust_variance():
     assert (group.value, group.n, group.effective_n) == approx((p, b.sum(), p * (1 - p) / variance * unsure**2))
 
 
-@pytest.mark.parametrize("name", ["customer_id", "PatientID", "id", "Employee No", "subject", "userid"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "customer_id",
+        "PatientID",
+        "id",
+        "Employee No",
+        "subject",
+        "userid",
+        "patient_nbr",
+        "NHS Number",
+        "Employee Name",
+        "USUBJID",
+        "Loan Ref",
+    ],
+)
 def test_an_evident_unit_is_used_and_the_audit_says_so(name):
     table = PANEL.rename({"customer_id": name}).sort("month")
     found = audit(table, "independence", by="g", prediction="p")
-    assert dict(found.data.unit) == {"column": name, "people": 200, "is_guessed": True}
+    assert dict(found.data.unit) == {"column": name, "people": 200, "is_guessed": True, "placeholders": ()}
     assert found.results[0].interval == gap(table, unit=name).interval != gap(table, unit="none").interval
     assert f"200, by {name}" in found.render("html")
 
@@ -58,6 +73,8 @@ def test_an_evident_unit_is_used_and_the_audit_says_so(name):
         (pl.col("g") == "A").cast(int).alias("sex_id"),
         (pl.col("customer_id") % 8).alias("region_id"),
         pl.col("customer_id").alias("income"),
+        pl.col("customer_id").alias("branch_id"),
+        pl.col("customer_id").alias("number_of_customers"),
     ],
     ids=str,
 )
@@ -123,7 +140,24 @@ def test_strata_and_the_search_allow_for_a_person_who_is_in_many_cells():
     assert (naive > 3, robust <= 1) == (True, True)
 
 
-def test_a_misspelt_unit_is_an_error():
+@pytest.mark.parametrize("placeholder", ["N/A", "UNKNOWN", "0", "99999"])
+def test_a_placeholder_is_nobody(placeholder):
+    is_lost, name = pl.int_range(pl.len()) % 7 == 0, (pl.col("customer_id") + 1).cast(str)
+    blank, coded = (
+        PANEL.with_columns(customer_id=pl.when(is_lost).then(pl.lit(each)).otherwise(name))
+        for each in (None, placeholder)
+    )
+    assert gap(coded).interval == gap(blank).interval != gap(blank, unit="none").interval
+
+
+def test_an_id_of_people_who_never_repeat_ends_the_guess():
+    table = PANEL.rename({"customer_id": "file_id"}).with_row_index("applicant_id")
+    assert audit(table, "independence", by="g", prediction="p").data.unit is None
+
+
+def test_a_misspelt_or_empty_unit_is_an_error():
+    with pytest.raises(fq.InputError, match="names nobody"):
+        gap(PANEL.with_columns(none_given=pl.lit(None, pl.String)), unit="none_given")
     with pytest.raises(fq.InputError, match="Did you mean 'customer_id'"):
         gap(PANEL, unit="customer")
 

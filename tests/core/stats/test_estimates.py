@@ -103,7 +103,7 @@ def test_a_median_and_its_bounds_are_order_statistics(rows):
         own = table[table.g == group.key[0]]
         x = np.sort(np.repeat(own.x, own.n))
         assert group.value == np.median(x)
-        if rank := int((binom.cdf(np.arange(len(x)), len(x), 0.5) <= 0.025).sum()):
+        if (rank := int((binom.cdf(np.arange(len(x)), len(x), 0.5) <= 0.025).sum())) > 1:
             assert group.interval == (x[rank - 1], x[-rank])
 
 
@@ -242,3 +242,87 @@ def test_a_limit_is_held_to_the_range_of_the_values():
         with pytest.raises(fq.InputError, match="Write 80%"):
             by_g(measure, max=10, **keys)
     assert "under 0" in by_g("mean_parity", T.assign(pay=T.pay - 1e6), synthesis="ratio").reason
+
+
+def graded(grades, rows, seed=0, spread=0.03, women=0.5):
+    random = np.random.default_rng(seed)
+    grade, g = random.integers(0, grades, rows), np.where(random.random(rows) < women, "f", "m")
+    return pd.DataFrame(
+        {"grade": grade, "g": g, "pay": 20_000 * (1 + 4 * grade / grades) * random.lognormal(0, spread, rows)}
+    )
+
+
+def adjusted_pay(table, measure, **keys):
+    keys |= {"by": "g", "outcome": "pay", "within": "grade", "columns": {"grade": {"type": "category"}}}
+    return audit(table, measure, synthesis="ratio", **keys).results[-1]
+
+
+@pytest.mark.parametrize("measure", ["mean_parity", "median_parity"])
+def test_adjusted_pay_passes_when_fair_and_fails_when_the_gap_avoids_the_middle(measure):
+    table = graded(5, 3000)
+    fair = adjusted_pay(table, measure, min=0.98)
+    assert (fair.verdict, fair.reversal) == ("pass", None)
+    unfair = table.assign(pay=table.pay * np.where((table.g == "f") & (table.grade != 2), 0.9, 1))
+    assert adjusted_pay(unfair, measure, min=0.95).value == approx(0.92, abs=0.01)
+
+
+@pytest.mark.parametrize("measure", ["mean_parity", "median_parity"])
+def test_many_small_skewed_strata_of_unequal_groups_show_no_gap(measure):
+    results = [adjusted_pay(graded(60, 600, seed, spread=0.7, women=0.15), measure) for seed in range(40)]
+    assert np.mean([result.interval[1] == 1 for result in results]) >= 0.9
+    assert np.mean([result.groups[0].value / result.groups[1].value for result in results]) == approx(1, abs=0.04)
+
+
+def test_a_group_whose_scores_lie_close_together_keeps_its_auc():
+    table = people(120_000).assign(s=lambda t: t.s + np.random.default_rng(0).random(len(t)) / 1e3)
+    table = table.assign(s=table.s.where(table.g != "c", 0.5 + table.s / 1e7))
+    expected = theirs(metrics.roc_auc_score, table.y, table.s, groups=table.g)
+    assert values(by_g("auc_parity", table)) == approx(expected, abs=1e-3)
+    assert by_g("worst_subgroup", table[:5000].query("g != 'b'"), rate="auc_parity").interval[0] == 0
+
+
+def test_a_metric_that_ignores_its_weights_is_refused():
+    def accuracy(truth, predicted, sample_weight=None):
+        return metrics.accuracy_score(truth, predicted)
+
+    with pytest.raises(fq.InputError, match="Pass `sample_weight` on"):
+        by_g("accuracy", plugins=[fq.metric(accuracy)])
+
+
+def test_what_scikit_learn_makes_up_is_undefined():
+    table = T[T.g != "a"].assign(y=lambda t: t.y.where(t.g != "c", 1))
+    assert values(by_g("matthews_corrcoef", table, plugins=[fq.metric(metrics.matthews_corrcoef)]))["c"] is None
+
+
+def test_a_regression_beside_a_classifier_is_neither_mistaken_for_it_nor_passed_over():
+    table, data = T[:400].assign(guess=T.pay + 7), {"label": "y", "prediction": "p", "outcome": "pay", "score": "guess"}
+    plugins = [fq.metric(metrics.mean_absolute_error)]
+    error, other = (
+        fq.audit(table, {"checks": [{"measure": measure, "by": "g", "max": 0.9}]}, plugins=plugins, **data)
+        for measure in ("mean_absolute_error", "f1_parity")
+    )
+    assert (values(error.results[0])["a"], other.verdict) == (approx(7), "inconclusive")
+
+
+def test_more_that_would_give_a_wrong_interval_is_refused():
+    def relative(c: fq.Confusion):
+        return c.tp / c.all / (c.tp.sum() / c.all.sum())
+
+    def odds(c: fq.Confusion):
+        return c.tp / c.fp
+
+    with pytest.raises(fq.InputError, match="other groups"):
+        fq.statistic()(relative)
+    with pytest.raises(fq.InputError, match="outside the `range`"):
+        by_g("odds", plugins=[fq.statistic(range=(0, 1))(odds)])
+    with pytest.raises(fq.InputError, match="no class in common"):
+        by_g("f1_parity", label={"classes": "site"}, prediction={"classes": "p"})
+
+
+def test_a_rewritten_measure_cannot_slip_a_failure_past_the_gate():
+    table = T[T.g != "a"].assign(p=lambda t: t.p.where(t.g != "c", 1))
+    old, new = (
+        audit(table, "m", by="g", max=0.21, plugins=[fq.metric(function, name="m")], **OUTCOMES)
+        for function in (metrics.precision_score, metrics.recall_score)
+    )
+    assert (old.verdict, new.verdict != "fail", "rewritten" in fq.diff(old, new).worse[0].text) == ("fail", True, True)

@@ -88,7 +88,7 @@ class PolarsEngine(Engine):
 
     def has_repeats(self, cell: str, one_in: int) -> bool:
         values = self._view([cell], None).select(cell).drop_nulls()
-        picked = values.filter(pl.first().hash() % one_in == 0) if one_in > 1 else values
+        picked = values.filter(pl.first().hash() < 2**64 // one_in) if one_in > 1 else values
         return bool(picked.select(pl.first().n_unique() < pl.len()).collect(engine="streaming").item())
 
     def derive(self, name: str, sql: str, content: Content) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from fairquality.needs.tally import Floats
 
 ALPHA = 0.05
+_FEW = 10
 
 
 class Bounded(NamedTuple):
@@ -50,7 +51,8 @@ def clopper_pearson(p: Floats, n: Floats, alpha: float) -> tuple[Floats, Floats]
     from scipy.special import betaincinv
 
     # Many groups share their counts, and the inverse is slow.
-    distinct, place = np.unique(p * n + 1j * n, return_inverse=True)
+    counts, place = p * n + 1j * n, np.arange(len(p))
+    distinct, place = np.unique(counts, return_inverse=True) if len(p) > _FEW else (counts, place)
     k, rest = distinct.real, np.maximum(distinct.imag - distinct.real, 0)
     low = np.where(k > 0, betaincinv(np.where(k > 0, k, 1), rest + 1, alpha / 2), 0)
     high = np.where(rest > 0, 1 - betaincinv(np.where(rest > 0, rest, 1), k + 1, alpha / 2), 1)

@@ -84,6 +84,7 @@ class Areas(tk.Sums):
         negatives, positives = np.split(self.layers, 2, axis=1)
         return negatives, positives
 
+    @cached_property
     def _placements(self) -> tuple[fq.Floats, fq.Floats]:
         """For each level, the share of the positives above it, and the share of the negatives below it."""
         negatives, positives = (tk.divide(side[1], side[1].sum(axis=0)) for side in self._sides())
@@ -91,7 +92,7 @@ class Areas(tk.Sums):
 
     def values(self) -> fq.Floats:
         positives = self._sides()[1][1]
-        return tk.divide((positives * self._placements()[1]).sum(axis=0), positives.sum(axis=0)).clip(0, 1)
+        return tk.divide((positives * self._placements[1]).sum(axis=0), positives.sum(axis=0)).clip(0, 1)
 
     def bounds(self, alpha: float) -> tuple[fq.Floats, fq.Floats]:
         negatives, positives = (side[1][~self.is_single] / side[1].sum(axis=0) for side in self._sides())
@@ -105,7 +106,7 @@ class Areas(tk.Sums):
         auc, sides = self.values(), self._sides()
         delong = sum(
             tk.divide((side[2] * (placement - auc) ** 2).sum(axis=0), side[1].sum(axis=0) ** 2)
-            for side, placement in zip(sides, self._placements(), strict=True)
+            for side, placement in zip(sides, self._placements, strict=True)
         )
         m, n = (tk.divide(side[1].sum(axis=0) ** 2, side[2].sum(axis=0)) for side in sides)
         newcombe = m * n / (1 + np.maximum((m + n) / 2 - 1, 0) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))

@@ -4,6 +4,7 @@ The bound nearer to parity is corrected for the number of pairs, since any pair 
 bound is not: only the truly widest pair matters there.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ PAPER = (
     "Recommendation Systems, 2022"
 )
 GAP: dict[str, Any] = {"better": "lower", "range": (0, None), "in_units": True}
+_FEW = 7
+"""Among so few groups, it is quicker to try every pair than to look for the contenders."""
 
 
 def _pairs(estimates: fq.Estimates) -> float:
@@ -33,8 +36,16 @@ def _contenders(first: fq.Floats, second: fq.Floats) -> NDArray[np.intp]:
     return np.concatenate(chosen)
 
 
+@cache
+def _all_pairs(groups: int) -> tuple[NDArray[np.intp], ...]:
+    return np.nonzero(~np.eye(groups, dtype=bool))
+
+
 def _candidates(each: tk.Bounded, *, widest: bool) -> tuple[tk.Bounded, tk.Bounded]:
     """The upper and the lower groups of the pairs whose difference could have the greatest upper or lower bound."""
+    if len(each.value) <= _FEW:
+        upper, lower = _all_pairs(len(each.value))
+        return each.take(upper), each.take(lower)
     top, bottom = (each.up, each.down) if widest else (-each.down, -each.up)
     i, j = np.meshgrid(_contenders(each.value, top), _contenders(-each.value, bottom))
     return each.take(i[i != j]), each.take(j[i != j])

@@ -86,7 +86,7 @@ class Dataset:
             self.unit = self.view.column(str(data.unit)) if is_named else None
         self.units: list[Unit | None] = []
         """The unit, once it has been looked for."""
-        self.whole = self
+        self._whole: Dataset | None = None
         self._repeats: dict[str, bool] = {}
 
     def _declare(self, places: Mapping[Location, str | None]) -> None:
@@ -141,6 +141,11 @@ class Dataset:
             self.roles[role] = self.view.column(given)
 
     @property
+    def whole(self) -> "Dataset":
+        """As the audit sees it, without a check's own keys."""
+        return self._whole or self
+
+    @property
     def chosen(self) -> str | None:
         return both(self.where, self.among)
 
@@ -149,11 +154,8 @@ class Dataset:
         narrow, changes = copy.copy(self), {key: value for key, value in own.items() if key != "where"}
         if own.keys() & {"prediction", "score"}:
             changes["baseline"] = False
-        narrow.data, narrow.outcomes, narrow.roles = (
-            self.data.model_copy(update=changes),
-            {**self.outcomes},
-            {**self.roles},
-        )
+        narrow._whole, narrow.data = self.whole, self.data.model_copy(update=changes)
+        narrow.outcomes, narrow.roles = dict(self.outcomes), dict(self.roles)
         narrow.view, narrow._bound, narrow._rules = copy.copy(self.view), {}, {}
         for role in ("label", "prediction", "score"):
             with located(place(role)):
@@ -166,15 +168,12 @@ class Dataset:
 
     def _doubt_favourable(self, own: Mapping[str, Any]) -> None:
         """What the audit says is good for the person is about its own outcome, and not about one in other columns."""
-        whole = self.whole
-        roles = ["prediction", "score", *([] if "prediction" in self.outcomes else ["label"])]
+        roles = ["prediction", "score"] if "prediction" in self.outcomes else ["prediction", "score", "label"]
         role = next((role for role in roles if role in own), None)
-        theirs = {column for each in ("prediction", "score", "label") for column in whole._columns_of(each)}
-        if (
-            role is None
-            or not theirs
-            or self._columns_of(role) <= whole._columns_of(whole._subject) | whole._columns_of(role)
-        ):
+        if role is None:
+            return
+        covered = self.whole._columns_of(self.whole._subject) | self.whole._columns_of(role)
+        if not covered or self._columns_of(role) <= covered:
             return
         if self.data.favourable == "negative":
             self._doubted = self.outcomes[role].text if role in self.outcomes else self.roles[role]
@@ -234,7 +233,7 @@ class Dataset:
         """With the rows of which `where` is neither true nor false."""
         wider = copy.copy(self)
         wider.where, wider.among = (each and f"COALESCE({each}, TRUE)" for each in (self.where, self.among))
-        wider.failures = {}
+        wider._whole, wider.failures = self.whole, {}
         return wider
 
     def _not_empty(self) -> str | None:

@@ -18,6 +18,8 @@ from fairquality.reports.withholding import withheld
 from fairquality.results.model import REQUIREMENT, SEVERITY, AuditFile, Outcome, Result, Verdict, worst
 
 _QUESTIONS = get_args(Question)
+_BASICS = ("a label", "a prediction", "a label and a prediction", "a prediction or a label", "a sensitive column")
+"""Page one says if a check lacks one of these."""
 
 
 @dataclass(frozen=True)
@@ -205,18 +207,18 @@ class Report:
     def unassessed_in_brief(self) -> list[str]:
         """For page one: checks that merely lack a declaration share a line."""
         skipped = self._without_value("not_assessed")
-        outcomes = self._without_value("not_assessed", questions=("treatment", "representation"))[:2]
+        outcomes = self._without_value("not_assessed", lacking=_BASICS)
         if len(skipped) <= 3:
             return self.unassessed
         others = "Other checks lack a declaration, a parameter or evidence; the report's limitations list them."
         return [*(line for line in self.unassessed if line not in skipped), *outcomes, others]
 
-    def _without_value(self, *verdicts: Verdict, questions: tuple[Question, ...] = _QUESTIONS) -> list[str]:
+    def _without_value(self, *verdicts: Verdict, lacking: tuple[str, ...] = ()) -> list[str]:
         why: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
         for result, shown in zip(self.exact.results, self.audit.results, strict=False):  # requirements come last
             if result.value is None and result.verdict in verdicts and result.decides and not result.is_stand_in:
                 meta = self.audit.measures[result.measure]
-                if meta.question in questions:
+                if not lacking or any(reason.text in lacking for reason in result.reasons):
                     why[shown.reason or ""][meta.title.lower()] |= dict.fromkeys(filter(None, [result.column]))
         lines = []
         for reason, titles in why.items():

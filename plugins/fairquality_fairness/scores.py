@@ -152,7 +152,7 @@ class Excesses(tk.Sums):
 
 @tk.estimate(
     title="Equal calibration",
-    phrase="observed less expected share of positives",
+    phrase="share of positives that the score fails to predict",
     function="a group's observed less expected share of positives. Above 0, it is under-scored",
     misleads="Errors at low and high scores can cancel, so look at the curves. " + BIASED_LABELS,
     **{**ESTIMATE, "range": (-1, 1)},

@@ -106,6 +106,12 @@ class SparkEngine(SqlEngine):
                 raise
             raise Unreadable(f"The connection to Spark was lost ({type(error).__name__}).") from None
 
+    def _as_column(self, sql: str) -> str:
+        """A cell reads its column many times, and Spark would plan each copy until the driver's memory is gone."""
+        name = f"derived_{len(self._derived)}"
+        self.relation = f"(SELECT *, {sql} AS {name} FROM {self.relation} AS t)"
+        return name
+
     def _is_alive(self) -> bool:
         with suppress(Exception):
             return bool(self.session.range(1).count())

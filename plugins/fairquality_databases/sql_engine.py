@@ -78,10 +78,15 @@ class SqlEngine(Engine):
     def derive(self, name: str, sql: str, content: Content) -> None:
         value = self.dialect.translate(sql, self._cells_in([sql]))
         if content == "date":
-            self._derived[name] = Stored(self.dialect.timestamp(value), "timestamp")
+            self._derived[name] = Stored(self._as_column(self.dialect.timestamp(value)), "timestamp")
         else:
-            self._derived[name] = Stored(self.dialect.typed(value, content), STORED_AS[content], content == "span")
+            column = self._as_column(self.dialect.typed(value, content))
+            self._derived[name] = Stored(column, STORED_AS[content], content == "span")
         self.storage[name] = STORED_AS[content]
+
+    def _as_column(self, sql: str) -> str:
+        """What a query writes wherever it reads a derived value."""
+        return sql
 
     def fingerprint(self) -> str:
         values = [f"{stored.sql}, {stored.sql} IS NULL" for stored in self.stored.values()]

@@ -49,9 +49,10 @@ _PREDICTION = "pred.*|decision|selected|hired|approved|accepted|admitted|flagged
 
 def draft(source: Any, read: Mapping[str, Any], schema: Path | None, catalogs: Sequence[str]) -> str:
     catalog = resolve(catalogs or ["default"], {}, Register()).catalog
+    has_table = source is not None
     lines = [
         f"include: {_yaml(list(catalogs) or ['default'])}  # `fairquality catalogs` lists the others",
-        *(_about_table(source, read, schema, titled=not catalog.title) if source else _NO_TABLE),
+        *(_about_table(source, read, schema, titled=not catalog.title) if has_table else _NO_TABLE),
         "checks:",
         *(f"  # - {{id: {check.id}, by: [COLUMN]}}" for check in catalog.checks if check.by == ()),
         "  # - {id: completeness, min: 0.99}  # changes a limit of an included catalog",

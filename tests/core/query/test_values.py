@@ -236,7 +236,7 @@ def test_a_year_of_two_digits_that_could_be_in_either_century():
 
 def test_a_value_in_where_that_no_row_has_is_pointed_out():
     found = audit({"g": ["F", "M", "X"]}, "gini_balance", by="g", where="g IN ('F', 'M', 'Z')")
-    assert found.data.notes == ("`where` names 'Z', which no row of 'g' has.",)
+    assert found.data.notes == ("A condition names 'Z', which no row of 'g' has.",)
 
 
 @pytest.mark.parametrize(

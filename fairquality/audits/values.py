@@ -17,9 +17,9 @@ from fairquality.query.plan import together
 from fairquality.results.judging import Value, judge
 from fairquality.results.model import Key, Rows
 from fairquality.results.reasons import Reason
-from fairquality.stats import gathering, strata
+from fairquality.stats import gathering
 from fairquality.stats.bounds import ALPHA
-from fairquality.stats.clustering import design_effects
+from fairquality.stats.clustering import adjusted_for_strata, design_effects
 from fairquality.stats.gaps import Gap
 from fairquality.stats.left_out import LeftOut, more_often
 from fairquality.stats.significance import sure_pairs
@@ -82,13 +82,11 @@ async def _compared(prepared: ReadyCheck, gap: Gap, table: Table, adjust_for: tu
     counts = dict(zip(scopes, await together(_totals(prepared, scope) for scope in scopes.values()), strict=True))
     pooled = counts.pop("pooled")
     if adjust_for:
-        counts = {name: strata.adjusted(each, len(adjust_for)) for name, each in counts.items()}
-    # A person's rows may lie in several strata, so the design effects are those of the pooled rows.
-    # Once the strata's own levels are taken out, what is left may be all that a person's rows have in common.
-    is_aligned = bool(adjust_for) and any(part.is_in_units for part in pooled.parts.values())
-    effects = await design_effects(table, pooled, as_copies=is_aligned)
-    counts = {name: each.loosened(effects) for name, each in counts.items()}
-    judged = counts.get("by stratum") or pooled.loosened(effects)
+        counts = {name: await adjusted_for_strata(table, pooled, scopes[name], each) for name, each in counts.items()}
+    else:
+        effects = await design_effects(table, pooled)
+        counts = {name: each.loosened(effects) for name, each in (counts | {"pooled": pooled}).items()}
+    judged = counts["by stratum" if adjust_for else "pooled"]
     found = gap.of(judged)
     if is_open_to_doubt:
         whole = await _totals(prepared, replace(table, keep_missing=True)) if pooled.ungrouped else None

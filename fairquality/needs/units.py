@@ -76,11 +76,11 @@ async def _evident(dataset: Dataset) -> Unit | None:
     [records] = await dataset.query([], [Sum()])
     if dataset.units:  # another check has got here first
         return dataset.units[0]
-    # A column that names people settles it, even if it shows that nobody repeats.
-    columns = list(filter(_names_people, columns)) or columns
     repeating = [column for column in columns if dataset.has_repeats(column, max(1, records.item() // _ALL_ROWS))]
-    found = await together(_if_steady(dataset, column) for column in repeating)
-    return min(filter(None, found), key=lambda unit: unit.people, default=None)
+    found = list(filter(None, await together(_if_steady(dataset, column) for column in repeating)))
+    personal = [unit for unit in found if _names_people(unit.column)]
+    is_each_row_a_person = any(_names_people(column) and column not in repeating for column in columns)
+    return min(personal if personal or is_each_row_a_person else found, key=lambda unit: unit.people, default=None)
 
 
 def _candidates(dataset: Dataset) -> list[str]:
@@ -93,12 +93,16 @@ def _candidates(dataset: Dataset) -> list[str]:
 def _names_people(name: str) -> bool:
     pattern = f"({_PEOPLE})s?({_IDS}|nummer|code|name)?|{_PERSONAL}"
     words = words_of(name)
-    return any(re.fullmatch(pattern, "".join(words[start:])) for start in range(len(words))) and "of" not in words
+    return any(re.fullmatch(pattern, "".join(words[start:])) for start in range(len(words))) and not named_like(
+        name, _THINGS
+    )
 
 
 def _names_an_id(name: str) -> bool:
     words = words_of(name)
-    is_id = bool(words) and (re.fullmatch(_IDS, words[-1]) or words[0] == "id" or re.fullmatch("[A-Z]{3,}ID", name))
+    is_id = bool(words) and (
+        re.fullmatch(_IDS, words[-1]) or words[0] == "id" or words == ["name"] or re.fullmatch("[A-Z]{2,}ID", name)
+    )
     return bool(is_id) and not named_like(name, _THINGS)
 
 
@@ -116,8 +120,8 @@ async def _if_steady(dataset: Dataset, column: str) -> Unit | None:
 async def _is_steady(dataset: Dataset, unit: Unit, column: str) -> bool:
     """Counts the pairs of rows that share a unit, and those of them that share a group too."""
     cell, group = unit_cell(dataset, unit), _group_cell(dataset, column)
-    known, squared = f"{cell} IS NOT NULL AND {group} IS NOT NULL", [Product(Sum(), Sum())]
-    [squares], (_, agreeing), (_, sizes) = await together(
+    known, squared = f"{cell} IS NOT NULL AND {group} IS NOT NULL", [Product(Sum(), Sum()), Product(Sum())]
+    (squares, units), (_, agreeing, units_by_group), (_, sizes) = await together(
         [
             dataset.query([], squared, known, unit=cell),
             dataset.query([group], squared, known, unit=cell),
@@ -127,7 +131,11 @@ async def _is_steady(dataset: Dataset, unit: Unit, column: str) -> bool:
     rows = float(sizes.sum())
     pairs, disagreeing = squares.item() - rows, squares.item() - float(agreeing.sum())
     by_chance = 1 - float(((sizes / max(rows, 1)) ** 2).sum())
-    return bool(pairs > 0 and unit.people > len(sizes) and disagreeing <= _SLIPS * by_chance * pairs)
+    if pairs <= 0 or unit.people <= len(sizes):
+        return False
+    # One made-up ID that many people share has most of the pairs, so the units that are split are counted too.
+    split, least_repeating = float(units_by_group.sum()) - units.item(), (rows - units.item()) ** 2 / pairs
+    return bool(min(disagreeing / pairs, split / least_repeating) <= _SLIPS * by_chance)
 
 
 async def with_units(table: Table, groups: Sequence[Group]) -> Sequence[Group]:

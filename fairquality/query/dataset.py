@@ -167,22 +167,16 @@ class Dataset:
         return narrow
 
     def _doubt_favourable(self, own: Mapping[str, Any]) -> None:
-        """What the audit says is good for the person is about its own outcome, and not about one in other columns."""
+        """What the audit says is good for the person is about its own outcome, and not about any other."""
+        data = self.whole.data
         roles = ["prediction", "score"] if "prediction" in self.outcomes else ["prediction", "score", "label"]
         role = next((role for role in roles if role in own), None)
-        if role is None:
+        if role is None or own[role] == getattr(data, role) or not (data.prediction or data.score or data.label):
             return
-        covered = self.whole._columns_of(self.whole._subject) | self.whole._columns_of(role)
-        if not covered or self._columns_of(role) <= covered:
-            return
-        if self.data.favourable == "negative":
+        if data.favourable == "negative":
             self._doubted = self.outcomes[role].text if role in self.outcomes else self.roles[role]
         self.data = self.data.model_copy(update={"favourable": "positive"})
         self.data.model_fields_set.discard("favourable")
-
-    @property
-    def _subject(self) -> str:
-        return next((role for role in ("prediction", "label") if role in self.outcomes), "score")
 
     def _columns_of(self, role: str) -> set[str]:
         if role in self.outcomes:

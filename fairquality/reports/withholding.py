@@ -1,5 +1,6 @@
 """Takes the figures of small groups out of an audit, before any report sees it."""
 
+import math
 from typing import Any
 
 from fairquality.results.model import AuditFile, Group, Key, Result, Rows, Shortfall, name_of
@@ -23,7 +24,7 @@ def _result(result: Result, record: AuditFile) -> Result:
         everyone = {group.key for group in result.groups}
         hidden = _hidden(_without(result, everyone))
         return hidden.model_copy(update={"rows": Rows(used=0, left_out=0), "figures": (), "details": {}})
-    small = {group.key for group in result.groups if is_small(group.people)}
+    small = {group.key for group in result.groups if is_small(_behind(group, result))}
     if not small:
         return result
     if result.value is not None and _gives_away(result, small, record):
@@ -33,6 +34,13 @@ def _result(result: Result, record: AuditFile) -> Result:
     if result.group_kind != "size" and any(name in (result.summary or "") for name in valued):
         result = result.model_copy(update={"summary": None})
     return _without(result, small)
+
+
+def _behind(group: Group, result: Result) -> int | None:
+    """The people whom a group's figures are of. A mean of the one who has a value is that person's own."""
+    if result.group_kind != "number" or not (group.n and group.size and group.people):
+        return group.people
+    return math.ceil(group.people * group.n / group.size)
 
 
 def _without(result: Result, small: set[Key]) -> Result:

@@ -19,7 +19,7 @@ _SENTENCES = {
     "too_small": "There are too few rows to judge {groups}, which does not block a pass.",
     "others_pass": "The other groups meet the limit.",
     "many_left_out": "{share:.0%} of the rows were left out, more than `max_left_out` ({most:.0%}).",
-    "lone_strata": "{share:.1%} of the rows are in strata that hold a single group, where nobody can be compared.",
+    "lone_strata": "Most rows of {groups} are in strata that hold a single group, where nobody can be compared.",
     "uneven": "More rows of {groups} than of others were left out, since a cell is missing or cannot be read.",
     "ungrouped": "The {rows:,.0f} rows that have no group fared unlike the others.",
     "could_overturn": "Those rows could overturn a pass.",

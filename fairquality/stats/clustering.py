@@ -10,12 +10,13 @@ from itertools import chain
 import numpy as np
 
 from fairquality.needs.table import Table
-from fairquality.needs.tally import Floats, divide
+from fairquality.needs.tally import Floats, distinct_rows, divide
 from fairquality.needs.units import unit_cell, unit_of
 from fairquality.query.model import Product
 from fairquality.query.parsing import both
 from fairquality.query.plan import together
 from fairquality.stats.bounds import ALPHA, deviate
+from fairquality.stats.strata import adjusted
 from fairquality.stats.totals import Totals, Trait
 
 
@@ -24,7 +25,7 @@ async def design_effects(
 ) -> dict[str | None, Floats]:
     """For each part, by group. It is empty if each row is a person. Cells are groups that will be pooled.
 
-    With `as_copies`, the effect is at least what it would be if each person's rows were all the same.
+    With `as_copies`, the effect is what it would be if each person's rows were all the same.
     """
     unit = await unit_of(table)
     if unit is None:
@@ -36,10 +37,27 @@ async def design_effects(
     return {name: _largest([of_trait[trait] for trait in traits], as_copies) for name, traits in totals.traits.items()}
 
 
+async def adjusted_for_strata(table: Table, pooled: Totals, by_stratum: Table, cells: Totals) -> Totals:
+    """A person's rows may lie in several strata, so the design effects are those of the pooled rows."""
+    strata, effects = len(by_stratum.by) - len(table.by), await design_effects(table, pooled)
+    if not (effects and any(part.is_in_units for part in cells.parts.values())):
+        return adjusted(cells, strata).loosened(effects)
+    # Once the strata's own levels are taken out, what is left may be all that a person's rows have in common.
+    # So each person counts once: first within each cell, and then across them.
+    copies = await design_effects(table, pooled, as_copies=True)
+    loose = cells.loosened(await design_effects(by_stratum, cells, as_copies=True))
+    _, group = distinct_rows(cells.codes[:, strata:])
+    further = {}
+    for name, part in cells.parts.items():
+        so_far = divide(np.bincount(group, loose.parts[name].rows[2]), np.bincount(group, part.rows[2]))
+        further[name] = np.fmax(1, np.maximum(copies[name], effects[name]) / so_far)
+    return adjusted(loose, strata).loosened(further)
+
+
 def _largest(effects: Sequence[tuple[Floats, Floats]], as_copies: bool) -> Floats:
     """Where no trait varies, nothing shows that a person's rows differ at all, so they count as one."""
     seen, at_most = (np.fmax.reduce(side) for side in zip(*effects, strict=True))
-    return np.asarray(np.fmax(1, np.where(np.isnan(seen) | as_copies, np.fmax(at_most, seen), seen)))
+    return np.asarray(np.fmax(1, np.where(np.isnan(seen) | as_copies, at_most, seen)))
 
 
 async def _effects(table: Table, unit: str, trait: Trait, are_cells: bool) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from fairquality.basics.errors import listed
-from fairquality.needs.tally import Mask
+from fairquality.needs.tally import Mask, divide
 from fairquality.results.judging import Value, judge
 from fairquality.results.model import Key, Shortfall
 from fairquality.results.reasons import Reason
@@ -116,8 +116,9 @@ class Standing:
         is_optional = self.gap.options.cover and len(self.totals.groupings) > 1
         if left_out.share > most and not is_optional:
             return [Reason.of("many_left_out", share=left_out.share, most=most)]
-        if 2 * self.totals.usable.sum() < left_out.counted.usable.sum() and not is_optional:
-            return [Reason.of("lone_strata", share=1 - self.totals.usable.sum() / left_out.counted.usable.sum())]
+        alone = np.nan_to_num(1 - divide(self.totals.usable, left_out.counted.usable))
+        if (is_alone := (alone > 0.5) & (self._required | covered)).any() and not is_optional:
+            return [Reason.of("lone_strata", self._keys(is_alone))]
         if not self.totals.are_rates:  # any other value has no ends that the rows left out could not cross
             return left_out.reasons if left_out.uneven.any() or self._fails_with_ungrouped else []
         if not left_out.reasons:

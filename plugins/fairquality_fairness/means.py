@@ -45,6 +45,11 @@ class Means(tk.Sums):
         margin = -stdtrit(freedom, alpha / 2) * error
         return self.values() - margin, self.values() + margin
 
+    @property
+    def own_variance(self) -> fq.Floats:
+        """Of each mean, from the group's own rows alone."""
+        return tk.divide(_spread(self.layers), self.rows[1] ** 2)
+
     def within(self, stratum: tk.Ints) -> "Means":
         """Less each stratum's own mean, since what strata differ by says nothing of a gap within them."""
         strata = self.pooled(stratum)
@@ -53,7 +58,9 @@ class Means(tk.Sums):
         layers = np.stack([ones, xs - shift * ones, squares - 2 * shift * xs + shift**2 * ones], axis=1)
         # The stratum's mean was fitted to these very rows.
         layers[2] *= np.nan_to_num(tk.divide(strata.n, strata.n - 1), nan=1).clip(max=2)[stratum]
-        return replace(self, layers=layers, variance=_variance(layers))
+        # A few rows that happen to agree within their strata must not look certain.
+        doubt = _variance(self.layers) / max(1, np.nansum(strata.n))
+        return replace(self, layers=layers, variance=_variance(layers) + doubt)
 
 
 def _variance(layers: fq.Floats) -> float:

@@ -11,7 +11,8 @@ from fairquality import toolkit as tk
 from fairquality_fairness.means import Means, number_of
 from fairquality_fairness.rates import ESTIMATE
 
-_LARGE = 30
+_ENOUGH = 6
+"""Fewer rows have no 95% bounds of their own."""
 _SLACK = 1e-10
 
 
@@ -38,7 +39,13 @@ class Medians(tk.Sums):
         return np.asarray(self.layers[1].cumsum(axis=0) / np.where(self.rows[1] > 0, self.rows[1], 1))
 
     def bounds(self, alpha: float) -> tuple[fq.Floats, fq.Floats]:
-        """The k-th values from either end. Where a group is too small for any k, they are the ends of the column."""
+        low, high, rank = self._order_statistics(alpha)
+        for group in np.flatnonzero(rank == 1):  # its bounds are its lowest and highest values
+            low[group], high[group] = _outward(low[group], math.floor), _outward(high[group], math.ceil)
+        return low, high
+
+    def _order_statistics(self, alpha: float) -> tuple[fq.Floats, fq.Floats, fq.Floats]:
+        """The k-th values from either end, and k. Where a group is too small for any k, they are the column's ends."""
         shares, rank = self._shares(), _outer_rank(self.n, alpha)
         lower = (shares > (rank - 1) / self.n + _SLACK).argmax(axis=0)
         upper = (shares >= 1 - (rank - 1) / self.n - _SLACK).argmax(axis=0)
@@ -48,9 +55,7 @@ class Medians(tk.Sums):
             np.where(rank > 0, ends[1 + lower - step], ends[0]),
             np.where(rank > 0, ends[1 + upper + step], ends[-1]),
         )
-        for group in np.flatnonzero(rank == 1):  # its bounds are its lowest and highest values
-            low[group], high[group] = _outward(low[group], math.floor), _outward(high[group], math.ceil)
-        return low, high
+        return low, high, rank
 
     def beside(self, stratum: tk.Ints, group: tk.Ints, shares: fq.Floats, other: int) -> fq.Floats:
         """The weighted mean of the strata's medians. The median of their mix would see only the middle strata."""
@@ -81,9 +86,13 @@ class Medians(tk.Sums):
         centre = float(np.median(self.levels))
         terms = np.vander(self.levels - centre, 3, increasing=True).T
         means = Means(terms @ self.layers, centre, variance=0, borrowed=1).within(stratum)
-        large, loss = np.flatnonzero(self.n >= _LARGE), np.full(len(stratum), np.pi / 2)
-        own, of_means = (sums.estimates(large).errors for sums in (self, means))
-        loss[large] = np.fmax(loss[large], tk.divide(own, of_means) ** 2)
+        # Among tied values a median jumps, and is then far less sure than a mean.
+        loss = np.fmax(np.pi / 2, (self.n + 1) / 2 * (self.n < _ENOUGH))
+        large = np.flatnonzero(self.n >= _ENOUGH)
+        cells = self.take(large)
+        low, high, _ = cells._order_statistics(tk.ALPHA)
+        error = np.maximum(cells.p - low, high - cells.p) / tk.deviate(tk.ALPHA)
+        loss[large] = np.fmax(loss[large], tk.divide(error**2, means.take(large).own_variance))
         return means.loosened(loss)
 
 

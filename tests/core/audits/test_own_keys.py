@@ -179,14 +179,12 @@ def test_what_is_favourable_is_asked_again_for_another_outcome():
     for prediction, data in (
         ("rejected", {"prediction": "stage >= 2", "favourable": "positive"}),
         ("picked", {"prediction": "rejected", "favourable": "negative"}),
+        ("stage = 3", {"prediction": "stage < 2", "favourable": "negative"}),
         ("final", {"derive": {"final": "NOT NOT rejected"}}),
     ):
         with pytest.raises(fq.InputError, match="which side is good"):
             run(prediction, **data)
-    assert (
-        run("stage < 3", prediction="stage < 2", favourable="negative").results[0].value
-        == run("picked").results[0].value
-    )
+    assert run("stage < 3", favourable="negative").results[0].value == run("picked").results[0].value
     with pytest.raises(fq.InputError, match="names 'yse'"):
         run("said", derive={"said": "word = 'yse'"})
 

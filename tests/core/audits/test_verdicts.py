@@ -337,7 +337,7 @@ def test_a_group_that_is_large_by_weight_must_be_covered():
     assert fq.audit(heavy, sensitive="g", prediction="p", weight="w").verdict == "inconclusive"
 
 
-def test_an_adjusted_pass_covers_half_of_the_rows():
+def test_an_adjusted_pass_covers_half_of_each_group():
     strata = {
         "x": selected(A=(8000, 10_000)),
         "y": selected(B=(1000, 10_000)),
@@ -346,7 +346,7 @@ def test_an_adjusted_pass_covers_half_of_the_rows():
     table = pl.concat(rows.with_columns(d=pl.lit(name)) for name, rows in strata.items())
     found = audit(table, "impact_ratio", by="g", prediction="p", within="d", min=0.8)
     assert found.verdict == "inconclusive"
-    assert any("90.9% of the rows" in (result.reason or "") for result in found.results)
+    assert any("Most rows of A, B are in strata" in (result.reason or "") for result in found.results)
 
 
 def test_a_mean_has_no_bounds_that_a_few_unreadable_cells_could_not_cross():

@@ -130,8 +130,10 @@ def test_what_each_format_stored_still_opens_whole(stored):
     assert [audit.render(entry.name) for entry in REGISTER.formats if entry.name != "pdf"]
     assert "Finance" in audit.render("html")
     again = fq.audit(demo.table(), stored.with_suffix(".yaml"))
+    # This file's adjusted median weighs its strata by rows, and an audit weighs them by people.
+    slack = {("format-2", "median"): 1e-3}
     assert [(r.id, r.verdict, r.value) for r in again.results] == [
-        (r.id, r.verdict, pytest.approx(r.value)) for r in audit.results
+        (r.id, r.verdict, pytest.approx(r.value, rel=slack.get((stored.stem, r.id)))) for r in audit.results
     ]
     assert {change.text for change in fq.diff(audit, again).changes} <= {"It is new."}
 

@@ -150,6 +150,17 @@ def test_a_placeholder_is_nobody(placeholder):
     assert gap(coded).interval == gap(blank).interval != gap(blank, unit="none").interval
 
 
+def test_a_made_up_id_and_other_peoples_ids_do_not_hide_the_unit():
+    name = pl.col("customer_id")
+    table = PANEL.with_columns(
+        customer_id=pl.when(name < 8).then(pl.lit("TBD")).otherwise(name.cast(str)),
+        user_id=pl.int_range(pl.len()) % 7,
+        manager_employee_id=name % 6,
+    )
+    for each in (table, table.rename({"customer_id": "id"})):
+        assert audit(each, "independence", by="g", prediction="p").data.unit.people == 193
+
+
 def test_an_id_of_people_who_never_repeat_ends_the_guess():
     table = PANEL.rename({"customer_id": "file_id"}).with_row_index("applicant_id")
     assert audit(table, "independence", by="g", prediction="p").data.unit is None

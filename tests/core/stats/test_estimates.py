@@ -326,3 +326,28 @@ def test_a_rewritten_measure_cannot_slip_a_failure_past_the_gate():
         for function in (metrics.precision_score, metrics.recall_score)
     )
     assert (old.verdict, new.verdict != "fail", "rewritten" in fq.diff(old, new).worse[0].text) == ("fail", True, True)
+
+
+def test_pay_in_steps_gives_no_false_gap_in_adjusted_medians():
+    def steps(seed):
+        table = graded(3, 120, seed, spread=0)
+        return table.assign(pay=table.pay + 4000 * (np.random.default_rng(seed + 99).random(120) < 0.45))
+
+    assert sum(adjusted_pay(steps(seed), "median_parity").interval[1] < 1 for seed in range(40)) <= 3
+
+
+def test_monthly_copies_leave_an_adjusted_median_as_it_was():
+    table = graded(40, 500, spread=0.5, women=0.15).assign(employee_id=range(1, 501))
+    once, monthly = (adjusted_pay(pd.concat([table] * copies), "median_parity") for copies in (1, 12))
+    assert (monthly.value, *monthly.interval) == approx((once.value, *once.interval), abs=0.01)
+
+
+@pytest.mark.parametrize("measure", ["mean_parity", "median_parity"])
+def test_a_few_compared_people_earn_no_pass_and_are_not_shown(measure):
+    pairs = pd.DataFrame({"grade": [0, 0, 1, 1], "g": list("fmfm"), "pay": [20_000, 20_000, 60_000, 60_000]})
+    apart = pd.DataFrame(
+        {"grade": [0] * 30 + [1] * 61, "g": ["f"] * 31 + ["m"] * 60, "pay": [20_000] * 30 + [61_234] * 61}
+    )
+    assert [adjusted_pay(table, measure, min=0.95).verdict for table in (pairs, apart)] == ["inconclusive"] * 2
+    lone = apart.assign(pay=apart.pay.where(apart.g == "f", 70_000))
+    assert "61,234" not in audit(lone, measure, by="g", outcome="pay", within="grade", max=1).render("html")
